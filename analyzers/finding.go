@@ -1,0 +1,58 @@
+package analyzers
+
+// Severity says how much a finding matters. It is independent of the model's confidence.
+type Severity string
+
+// The severities, from the least to the most serious.
+const (
+	Info    Severity = "info"
+	Warning Severity = "warning"
+	Error   Severity = "error"
+)
+
+// A Location is a range of a file, as plain data that outlives the compilation.
+type Location struct {
+	// Path is absolute.
+	Path string
+	// Start and End count bytes of the text without its byte order mark.
+	Start, End int
+	// Lines and columns count from 1, columns in UTF-16 units.
+	Line, Column, EndLine, EndColumn int
+}
+
+// A Step is one place on the path that explains a finding.
+type Step struct {
+	Location
+	Message string
+}
+
+// An Influence is one input of a model, and how far it moved the score.
+type Influence struct {
+	Name   string
+	Effect float64
+}
+
+// A Finding is a scored weakness or intent on one statement of the user's code.
+type Finding struct {
+	Location
+	Rule       string
+	Severity   Severity
+	Confidence float64
+	// Model names the model that gave the confidence.
+	Model      string
+	Influences []Influence
+	Contract   string
+	Function   string
+	// Message is one sentence of plain text, with names from the code in backticks.
+	Message string
+	Related []Step
+}
+
+// A Problem names code that was not analysed. Its Line is 0 when it concerns the whole file.
+type Problem struct {
+	Location
+	// Contract and Function are set when only one function is affected.
+	Contract string
+	Function string
+	Message  string
+}

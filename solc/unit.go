@@ -1,0 +1,106 @@
+package solc
+
+import "github.com/Masterminds/semver/v3"
+
+// A Unit is one finished compilation. It is never changed after it is returned, so goroutines may share it.
+type Unit struct {
+	Version *semver.Version
+	// Sources holds the targets and all that they import, sorted by path.
+	Sources []*Source
+	// Contracts holds the code of everything that the targets define, harnesses included.
+	Contracts []*Contract
+	Problems  []Problem
+}
+
+// A Source is one of the user's files, or a dependency, inside a Unit.
+type Source struct {
+	// Path is absolute, in the operating system's form.
+	Path string
+	// Text is the file as saved, less its byte order mark. Every offset counts bytes of it,
+	// whatever was added, blanked or pruned before solc saw the file.
+	Text string
+	// Target is true for the files that the caller asked about.
+	Target bool
+	// Dependency is true for code that the user did not write.
+	Dependency bool
+	AST        *Node
+}
+
+// A Span is a range of bytes. Its Source is nil for code that the compiler or the harness made up.
+type Span struct {
+	Source     *Source
+	Start, End int
+}
+
+// Text returns the source text that the span covers.
+func (s Span) Text() string {
+	if s.Source == nil {
+		return ""
+	}
+	return s.Source.Text[s.Start:s.End]
+}
+
+// Contains reports whether inner lies within s.
+func (s Span) Contains(inner Span) bool {
+	return s.Source != nil && s.Source == inner.Source && s.Start <= inner.Start && inner.End <= s.End
+}
+
+// A Contract is the bytecode of a contract, a library, or a file's free functions.
+type Contract struct {
+	Name string
+	// Definition is the user's ContractDefinition, also when a harness supplied the code.
+	// For free functions it is the SourceUnit.
+	Definition *Node
+	// Runtime and Creation are the deployed and the constructor's code. Creation may be nil.
+	Runtime, Creation *Code
+	// Harnessed is true when the code is not that of a contract the user could deploy.
+	Harnessed bool
+	// Signatures maps each real selector to its signature, such as "transfer(address,uint256)".
+	Signatures map[uint32]string
+	// Wrappers holds the selectors that only the harness added; they are not entry points.
+	// The value is the modifier that the wrapper applies, or nil if it only forces functions to be emitted.
+	Wrappers map[uint32]*Node
+}
+
+// Code is bytecode with its source map.
+type Code struct {
+	// Bytes is the whole object, with library placeholders replaced by an address.
+	Bytes []byte
+	// Map has one entry per instruction, and ends where the code's data begins.
+	Map []Mapping
+	// Immutables maps the offset of each 32-byte hole to the variable that fills it.
+	Immutables map[int]*Node
+	// Libraries maps the offset of each 20-byte library address to the library's definition.
+	Libraries map[int]*Node
+	// Optimized is true when stack-too-deep forced the optimizer or viaIR, whose source maps are coarse.
+	Optimized bool
+}
+
+// A Mapping ties one instruction to the source.
+type Mapping struct {
+	Span Span
+	Jump Jump
+	// Stub marks an instruction of a body that stands in for unknown code: an unimplemented
+	// function or modifier, or one that was blanked because it does not compile.
+	Stub bool
+}
+
+// Jump tells a call and a return of an internal function from other jumps.
+type Jump byte
+
+// The jump marks of a source map.
+const (
+	JumpRegular Jump = '-'
+	JumpIn      Jump = 'i'
+	JumpOut     Jump = 'o'
+)
+
+// A Problem names code that could not be compiled, and why.
+type Problem struct {
+	Path string
+	// Span is where the fault is. Its Source is nil when the problem concerns the whole file.
+	Span Span
+	// Skipped is the function or modifier that was left out so that the rest could be compiled, if any.
+	Skipped *Node
+	Message string
+}
