@@ -1,0 +1,52 @@
+import * as vscode from 'vscode';
+import { Listings } from './listings';
+import { serverCommands } from './protocol';
+import { Server } from './server';
+import { StatusBar } from './status';
+
+let running: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const output = vscode.window.createOutputChannel('solward', { log: true });
+  const status = new StatusBar();
+  const listings = new Listings();
+  const server = new Server(context, output, status, listings);
+  running = server;
+
+  context.subscriptions.push(
+    output,
+    status,
+    listings,
+    vscode.commands.registerCommand('solward.restart', () => server.restart()),
+    vscode.commands.registerCommand('solward.checkWorkspace', () => server.run(serverCommands.check)),
+    vscode.commands.registerCommand('solward.showOpcodes', () => showOpcodes(server)),
+    vscode.commands.registerCommand('solward.showOutput', () => {
+      output.show();
+    }),
+    vscode.extensions.onDidChange(() => server.sendSettings()),
+    vscode.workspace.onDidChangeConfiguration(async (event) => {
+      if (event.affectsConfiguration('solward.serverPath')) {
+        await server.restart();
+      } else if (event.affectsConfiguration('solward')) {
+        await server.sendSettings();
+      }
+    }),
+  );
+  await server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}
+
+async function showOpcodes(server: Server): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) {
+    return;
+  }
+  const { line, character } = editor.selection.active;
+  await server.run(serverCommands.opcodes, {
+    textDocument: { uri: editor.document.uri.toString() },
+    position: { line, character },
+  });
+}
