@@ -1,0 +1,22 @@
+// Package spelling suggests what a mistyped name was meant to be.
+package spelling
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Nearest returns the valid name that takes the fewest edits to reach from word. There must be at least one.
+func Nearest(word string, valid []string) string {
+	word = strings.ToLower(word)
+	distance := func(name string) int {
+		// "randomness" means "bad-randomness", however many letters lie between them.
+		if len(word) > 3 && (strings.Contains(name, word) || strings.Contains(word, name)) {
+			return 1
+		}
+		return 2 * levenshtein.ComputeDistance(word, name)
+	}
+	return slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
+}
