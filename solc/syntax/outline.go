@@ -121,3 +121,20 @@ func (f *File) AllFunctions() iter.Seq2[*Contract, *Function] {
 		}
 	}
 }
+
+// At returns the contract and the function that hold the byte at offset. Either may be nil.
+func (f *File) At(offset int) (*Contract, *Function) {
+	var holder *Contract
+	functions := f.Functions
+	for _, contract := range f.Contracts {
+		if contract.Contains(offset) {
+			holder, functions = contract, contract.Functions
+		}
+	}
+	for _, function := range functions {
+		if function.Contains(offset) {
+			return holder, function
+		}
+	}
+	return holder, nil
+}

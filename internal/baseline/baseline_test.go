@@ -1,0 +1,89 @@
+package baseline
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"solward/solc/syntax"
+)
+
+func entryFor(statement string) Entry {
+	const before, after = "contract C { function f() public { ", " } }"
+	file := syntax.Parse(before + statement + after)
+	return NewEntry("rule", "C.sol", file, file.TokensIn(syntax.Range{Start: len(before), End: len(before + statement)}))
+}
+
+func TestHashSurvivesFormattingOnly(t *testing.T) {
+	original := entryFor(`uint x = a.call{value: 1000}('hi') + b*c;`)
+	if original.Contract != "C" || original.Function != "f" || original.Code != `uint x = a.call{value: 1000}('hi') + b*c;` {
+		t.Errorf("got %+v", original)
+	}
+	if got := entryFor("uint256 x = a.call{ value: 1_000 }(\r\n\"hi\" // why\n) + (b * c);"); got.Hash != original.Hash {
+		t.Error("formatting changed the hash")
+	}
+	if got := entryFor(`uint x = a.call{value: 1001}('hi') + b*c;`); got.Hash == original.Hash {
+		t.Error("another statement has the same hash")
+	}
+}
+
+func TestMatch(t *testing.T) {
+	at := func(file, contract string) Entry {
+		return Entry{Rule: "rule", File: file, Contract: contract, Function: "f", Hash: "1"}
+	}
+	old := at("A.sol", "A")
+	for name, test := range map[string]struct {
+		current []Entry
+		moved   bool
+		want    []bool
+	}{
+		"a second, equal fault":       {[]Entry{old, old}, false, []bool{true, false}},
+		"a copy of the file":          {[]Entry{at("B.sol", "A")}, false, []bool{false}},
+		"a renamed file":              {[]Entry{at("B.sol", "B"), at("C.sol", "A")}, true, []bool{false, true}},
+		"a renamed file and contract": {[]Entry{at("B.sol", "B")}, true, []bool{true}},
+	} {
+		got, left := Match([]Entry{old}, test.current, func(Entry) bool { return test.moved })
+		if !slices.Equal(got, test.want) || (len(left) == 0) != slices.Contains(test.want, true) {
+			t.Errorf("%s: got %v, leaving %v", name, got, left)
+		}
+	}
+}
+
+func TestWrittenEntriesComeBackSorted(t *testing.T) {
+	path := filepath.Join(t.TempDir(), FileName)
+	word := rapid.StringMatching(`[a-cé "<]{1,3}`)
+	entries := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Entry {
+		file := filepath.Join(filepath.Dir(path), word.Draw(t, "file"))
+		return Entry{Rule: word.Draw(t, "rule"), File: file, Code: word.Draw(t, "code"), Hash: word.Draw(t, "hash")}
+	}), 0, 5)
+	rapid.Check(t, func(t *rapid.T) {
+		written := entries.Draw(t, "entries")
+		if err := Write(path, written); err != nil {
+			t.Fatal(err)
+		}
+		text, _ := os.ReadFile(path)
+		read, err := Parse(path, string(text))
+		if slices.SortFunc(written, Compare); err != nil || !slices.Equal(read, written) {
+			t.Fatalf("got %v, %v", read, err)
+		}
+	})
+}
+
+func TestParseNamesTheCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                                "line 1 is not valid JSON",
+		"{\n<<<<<<< HEAD\n}":              "line 2 has an unresolved merge conflict",
+		"[]":                              "must be an object",
+		`{"version": 1}`:                  "list of `entries`",
+		`{"version": 2, "entries": 7}`:    "format version 2",
+		`{"version": 1, "entries": [{}]}`: "entry 1 lacks",
+	} {
+		if _, err := Parse(FileName, text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", text, err, want)
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package baseline
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/moby/sys/atomicwriter"
+)
+
+// FileName is the name of a baseline. The nearest one above a source file applies to it.
+const FileName = ".solward-baseline.json"
+
+const formatVersion = 1
+
+type document struct {
+	Version int     `json:"version"`
+	Entries []Entry `json:"entries"`
+}
+
+// Parse reads the text of the baseline at path.
+func Parse(path, text string) ([]Entry, error) {
+	var stored document
+	err := json.Unmarshal([]byte(text), &stored)
+	if syntaxErr, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line := 1 + strings.Count(text[:syntaxErr.Offset], "\n")
+		if strings.Contains(text, "\n<<<<<<<") {
+			return nil, fmt.Errorf("line %d has an unresolved merge conflict", line)
+		}
+		return nil, fmt.Errorf("line %d is not valid JSON: %w", line, err)
+	}
+	switch {
+	case stored.Version > formatVersion:
+		return nil, fmt.Errorf("it has format version %d, and this solward reads version %d", stored.Version, formatVersion)
+	case err != nil || stored.Version != formatVersion || stored.Entries == nil:
+		return nil, errors.New("it must be an object with a `version` and a list of `entries`")
+	}
+	for index := range stored.Entries {
+		entry := &stored.Entries[index]
+		if entry.Rule == "" || entry.File == "" || entry.Hash == "" {
+			return nil, fmt.Errorf("entry %d lacks its `rule`, `file` or `hash`", index+1)
+		}
+		entry.File = filepath.Join(filepath.Dir(path), filepath.FromSlash(entry.File))
+	}
+	return stored.Entries, nil
+}
+
+// Write replaces the baseline at path in one step, so a crash leaves the old one whole.
+func Write(path string, entries []Entry) error {
+	stored := document{Version: formatVersion, Entries: []Entry{}}
+	for _, entry := range entries {
+		relative, err := filepath.Rel(filepath.Dir(path), entry.File)
+		if err != nil {
+			return err
+		}
+		entry.File = filepath.ToSlash(relative)
+		stored.Entries = append(stored.Entries, entry)
+	}
+	slices.SortFunc(stored.Entries, Compare)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(stored); err != nil {
+		return err
+	}
+	return atomicwriter.WriteFile(path, text.Bytes(), 0o644)
+}
+
+// Compare orders entries without regard to lines, so that moving code does not change the file.
+func Compare(a, b Entry) int {
+	return cmp.Or(
+		cmp.Compare(a.File, b.File), cmp.Compare(a.Contract, b.Contract), cmp.Compare(a.Function, b.Function),
+		cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Hash, b.Hash), cmp.Compare(a.Code, b.Code),
+	)
+}
