@@ -1,0 +1,303 @@
+// Package compiler finds, downloads and runs solc.
+package compiler
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// Options configure a Pool. The zero value suits users.
+type Options struct {
+	// Dir holds the downloaded builds. The default is "solc" in CacheDir.
+	Dir string
+	// OutputCache, if set, is a folder in which every answer is kept, compressed, and never removed.
+	OutputCache string
+	// Workers is the number of compilations that may run at once.
+	Workers int
+	// IdleTimeout is how long an unused worker stays warm.
+	IdleTimeout time.Duration
+	// Timeout is how long one compilation may take.
+	Timeout time.Duration
+	// Mirror is where native builds come from. The default is SOLWARD_SOLC_MIRROR, else the official site.
+	Mirror string
+	// Progress, if set, hears of downloads. It may be called from any goroutine.
+	Progress func(Event)
+}
+
+// An Event reports on the download of one version. The last has Done set, also after a failure.
+type Event struct {
+	Version *semver.Version
+	// Received and Total count bytes. Total is 0 when it is not known.
+	Received, Total int64
+	Done            bool
+}
+
+// A CrashError says that solc died or hung on an input, as opposed to not being available.
+type CrashError struct {
+	Version *semver.Version
+	Hung    bool
+	Cause   string
+}
+
+func (e *CrashError) Error() string {
+	if e.Hung {
+		return fmt.Sprintf("solc %s did not finish within %s", e.Version, e.Cause)
+	}
+	return fmt.Sprintf("solc %s crashed: %s", e.Version, e.Cause)
+}
+
+const (
+	// A worker takes about 350 MB, so more than two would outgrow the other analysers.
+	defaultWorkers     = 2
+	defaultIdleTimeout = 5 * time.Minute
+	defaultTimeout     = 2 * time.Minute
+	// abandonedGrace lets a cancelled compilation finish, which is usually cheaper than a new worker.
+	abandonedGrace = 2 * time.Second
+)
+
+// A Pool runs standard-JSON requests on any version of solc. It is safe for concurrent use.
+type Pool struct {
+	options Options
+	life    context.Context
+	end     context.CancelFunc
+	// tasks counts the goroutines that Close waits for.
+	tasks sync.WaitGroup
+	// builds keeps its own lock.
+	builds *store
+
+	mutex sync.Mutex
+	// workers is ordered from the least to the most recently used.
+	workers []*worker
+	// freed is closed and replaced whenever a worker is released.
+	freed chan struct{}
+}
+
+// CacheDir returns solward's folder in the user's cache, which SOLWARD_CACHE overrides.
+func CacheDir() string {
+	if folder, err := filepath.Abs(os.Getenv("SOLWARD_CACHE")); err == nil && os.Getenv("SOLWARD_CACHE") != "" {
+		return folder
+	}
+	base, err := os.UserCacheDir()
+	if err != nil {
+		base = os.TempDir()
+	}
+	return filepath.Join(base, "solward")
+}
+
+// NewPool returns a pool. It starts nothing until it is used.
+func NewPool(options Options) *Pool {
+	options.Dir = cmp.Or(options.Dir, filepath.Join(CacheDir(), "solc"))
+	options.Workers = cmp.Or(options.Workers, min(defaultWorkers, runtime.GOMAXPROCS(0)))
+	options.IdleTimeout = cmp.Or(options.IdleTimeout, defaultIdleTimeout)
+	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+	options.Mirror = cmp.Or(options.Mirror, os.Getenv("SOLWARD_SOLC_MIRROR"), officialMirror)
+	if options.Progress == nil {
+		options.Progress = func(Event) {}
+	}
+	life, end := context.WithCancel(context.Background())
+	return &Pool{options: options, life: life, end: end, builds: newStore(options), freed: make(chan struct{})}
+}
+
+// Workers returns the number of compilations that may run at once.
+func (p *Pool) Workers() int { return p.options.Workers }
+
+// Installed lists the builds that can run without a download, newest first.
+func (p *Pool) Installed() []Build { return p.builds.list() }
+
+// Install downloads the official native build of a version.
+func (p *Pool) Install(ctx context.Context, version *semver.Version) (Build, error) {
+	return p.builds.install(ctx, version, true)
+}
+
+// Obtain returns an installed build of a version, or else downloads one.
+// The download goes on if ctx ends, because the next request will want the same build.
+func (p *Pool) Obtain(ctx context.Context, version *semver.Version) (Build, error) {
+	if build, ok := p.builds.find(version); ok {
+		return build, nil
+	}
+	return await(ctx, p, func() (Build, error) { return p.builds.obtain(p.life, version) })
+}
+
+// await runs a task that may outlive ctx, but not the pool.
+func await[T any](ctx context.Context, p *Pool, task func() (T, error)) (T, error) {
+	var value, zero T
+	done := make(chan error, 1)
+	p.tasks.Go(func() {
+		var err error
+		value, err = task()
+		done <- err
+	})
+	select {
+	case err := <-done:
+		return value, err
+	case <-ctx.Done():
+		return zero, ctx.Err()
+	}
+}
+
+// Run sends solc one standard-JSON input and returns its output. It returns at once when ctx ends.
+func (p *Pool) Run(ctx context.Context, version *semver.Version, input []byte) ([]byte, error) {
+	cache := outputCache(p.options.OutputCache)
+	if output, ok := cache.load(version, input); ok {
+		return output, nil
+	}
+	build, err := p.Obtain(ctx, version)
+	if err != nil {
+		return nil, err
+	}
+	output, err := p.attempt(ctx, build, input)
+	if crash, ok := errors.AsType[*CrashError](err); ok && !crash.Hung {
+		// The worker may have been killed from outside, or worn out by earlier inputs.
+		output, err = p.attempt(ctx, build, input)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return output, cache.save(version, input, output)
+}
+
+func (p *Pool) attempt(ctx context.Context, build Build, input []byte) ([]byte, error) {
+	worker, err := p.acquire(ctx, build)
+	if err != nil {
+		return nil, err
+	}
+	return await(ctx, p, func() ([]byte, error) {
+		defer p.release(worker)
+		defer p.watch(ctx, worker)()
+		var hung atomic.Bool
+		defer time.AfterFunc(p.options.Timeout, func() { hung.Store(true); worker.kill() }).Stop()
+		output, err := worker.run(input)
+		switch {
+		case err == nil:
+			return output, nil
+		case p.life.Err() != nil:
+			return nil, p.life.Err()
+		case hung.Load():
+			return nil, &CrashError{build.Version, true, p.options.Timeout.String()}
+		default:
+			return nil, &CrashError{build.Version, false, err.Error()}
+		}
+	})
+}
+
+// watch kills a worker whose request was cancelled and still runs after a grace period.
+// Calling the returned function says that the request is over.
+func (p *Pool) watch(ctx context.Context, w *worker) (finished func()) {
+	over := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		grace := abandonedGrace
+		if w.build.Native {
+			grace = 0
+		}
+		select {
+		case <-over:
+		case <-time.After(grace):
+			w.kill()
+		}
+	})
+	return func() { stop(); close(over) }
+}
+
+func (p *Pool) acquire(ctx context.Context, build Build) (*worker, error) {
+	for {
+		if err := cmp.Or(ctx.Err(), p.life.Err()); err != nil {
+			return nil, err
+		}
+		p.mutex.Lock()
+		worker, freed := p.claim(build), p.freed
+		if worker != nil {
+			worker.request = ctx
+		}
+		p.mutex.Unlock()
+		if worker != nil {
+			return worker, nil
+		}
+		select {
+		case <-freed:
+		case <-ctx.Done():
+		case <-p.life.Done():
+		}
+	}
+}
+
+// claim returns a free worker for the build, or nil if the caller should wait. The lock must be held.
+func (p *Pool) claim(build Build) *worker {
+	var spare *worker
+	soonFree := false
+	for _, w := range slices.Backward(p.workers) {
+		switch same := w.build.Path == build.Path; {
+		case w.request != nil:
+			soonFree = soonFree || same && w.request.Err() != nil
+		case same:
+			w.idle.Stop()
+			return w
+		default:
+			spare = w
+		}
+	}
+	if soonFree {
+		return nil
+	}
+	if len(p.workers) >= p.options.Workers {
+		if spare == nil {
+			return nil
+		}
+		p.remove(spare)
+	}
+	fresh := newWorker(p.life, build)
+	p.workers = append(p.workers, fresh)
+	return fresh
+}
+
+func (p *Pool) release(w *worker) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	w.request = nil
+	close(p.freed)
+	p.freed = make(chan struct{})
+	if w.spent || w.life.Err() != nil {
+		p.remove(w)
+		return
+	}
+	p.workers = append(slices.DeleteFunc(p.workers, func(other *worker) bool { return other == w }), w)
+	w.idle = time.AfterFunc(p.options.IdleTimeout, func() {
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		if w.request == nil {
+			p.remove(w)
+		}
+	})
+}
+
+// remove stops a worker that has no request. The lock must be held.
+func (p *Pool) remove(w *worker) {
+	p.workers = slices.DeleteFunc(p.workers, func(other *worker) bool { return other == w })
+	if w.idle != nil {
+		w.idle.Stop()
+	}
+	w.stop()
+}
+
+// Close stops every worker and download, and waits until their processes are gone.
+func (p *Pool) Close() {
+	p.end()
+	p.tasks.Wait()
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, w := range slices.Clone(p.workers) {
+		if w.request == nil {
+			p.remove(w)
+		}
+	}
+}

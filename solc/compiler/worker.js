@@ -1,0 +1,36 @@
+// Serves one soljson.js. Each line of standard input is a standard-JSON request. Each answer is a
+// line with its length and this process's resident memory, both in bytes, and then the JSON.
+"use strict";
+const readline = require("readline");
+
+const soljson = require(process.argv[1]);
+// Old builds install handlers that print their whole source.
+process.removeAllListeners("uncaughtException");
+process.removeAllListeners("unhandledRejection");
+
+const entry = soljson._solidity_compile ? "solidity_compile" : "compileStandard";
+const compile = soljson.cwrap(entry, "number", ["number", "number", "number"]);
+const allocate = soljson._solidity_alloc || soljson._malloc;
+const release = soljson._solidity_reset || soljson._free;
+
+// The request goes on the heap because cwrap would put a string on the small stack.
+function answer(line) {
+  const request = Buffer.from(line + "\0");
+  const address = allocate(request.length) >>> 0;
+  soljson.HEAPU8.set(request, address);
+  const start = compile(address, 0, 0) >>> 0;
+  const heap = soljson.HEAPU8;
+  const output = Buffer.from(heap.subarray(start, heap.indexOf(0, start)));
+  release(address);
+  return output;
+}
+
+readline.createInterface({ input: process.stdin }).on("line", (line) => {
+  try {
+    const output = answer(line);
+    process.stdout.write(`${output.length} ${process.memoryUsage().rss}\n`);
+    process.stdout.write(output);
+  } catch (error) {
+    process.stderr.write(String(error).slice(0, 200) + "\n", () => process.exit(1));
+  }
+});

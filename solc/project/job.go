@@ -1,0 +1,123 @@
+package project
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/Masterminds/semver/v3"
+
+	"solward/solc/syntax"
+)
+
+// A Job is a set of files that one compiler can take together. It is never changed after Plan returns it.
+type Job struct {
+	// Version is the compiler to use. It is nil if the targets cannot be compiled, and then each has Problems.
+	Version *semver.Version
+	// Fallbacks are the other compilers that the pragmas allow, to try in order if Version rejects the code.
+	Fallbacks []*semver.Version
+	Targets   []*Target
+
+	evmVersion string
+}
+
+// A Target is a file that the caller asked about.
+type Target struct {
+	// Path is as the caller gave it, made absolute.
+	Path string
+	// Key changes whenever anything that decides the file's compilation does.
+	Key string
+	// File is nil if the target cannot be read.
+	File *File
+	// Closure holds the file and all that it imports, directly or not, sorted by path.
+	Closure  []*File
+	Problems []Problem
+}
+
+// A File is a source file as one project sees it.
+type File struct {
+	Path, Text string
+	// Dependency is true for code that the user did not write.
+	Dependency bool
+	syntax.Directives
+	// Imported holds the file that each of Imports names, or nil if there is none.
+	Imported []*File
+
+	real     string
+	digest   [32]byte
+	problems []Problem
+	outline  func() *syntax.File
+}
+
+// Outline parses the file, once.
+func (f *File) Outline() *syntax.File { return f.outline() }
+
+func (f *File) setText(text string) {
+	f.Text, f.Directives = text, syntax.ScanDirectives(text)
+	f.outline = sync.OnceValue(func() *syntax.File { return syntax.Parse(text) })
+}
+
+// A Problem keeps a target from being compiled.
+type Problem struct {
+	// File holds the fault, at Range. It is nil if the problem concerns the target as a whole.
+	File    *File
+	Range   syntax.Range
+	Message string
+}
+
+// Only returns the job for those of its targets that keep accepts.
+func (j *Job) Only(keep func(*Target) bool) *Job {
+	return j.with(slices.DeleteFunc(slices.Clone(j.Targets), func(target *Target) bool { return !keep(target) }))
+}
+
+func (j *Job) with(targets []*Target) *Job {
+	part := *j
+	part.Targets = targets
+	return &part
+}
+
+// Files returns the targets and all that they import, sorted by path.
+func (j *Job) Files() []*File {
+	seen := map[*File]bool{}
+	var files []*File
+	for _, target := range j.Targets {
+		for _, file := range target.Closure {
+			if !seen[file] {
+				seen[file] = true
+				files = append(files, file)
+			}
+		}
+	}
+	slices.SortFunc(files, byPath)
+	return files
+}
+
+// Sizes of a batch, in bytes of the targets' closures added up, which is roughly what code generation costs.
+const (
+	// smallestBatch is about what a further worker takes to start.
+	smallestBatch = 400 << 10
+	// largestBatch bounds a worker's memory.
+	largestBatch = 4 << 20
+)
+
+// Split cuts the job into batches of like size for the given number of workers. Neighbouring
+// files stay together, because they share most of their imports.
+func (j *Job) Split(workers int) []*Job {
+	weights, total := make([]int, len(j.Targets)), 0
+	for i, target := range j.Targets {
+		for _, file := range target.Closure {
+			weights[i] += len(file.Text)
+		}
+		total += weights[i]
+	}
+	workers = max(workers, 1)
+	rounds := (total-1)/(workers*largestBatch) + 1
+	count := max(1, min(workers*rounds, total/smallestBatch))
+	var batches []*Job
+	first, sum := 0, 0
+	for i, weight := range weights {
+		if sum += weight; i == len(weights)-1 || len(batches) < count-1 && sum*count >= total*(len(batches)+1) {
+			batches, first = append(batches, j.with(j.Targets[first:i+1])), i+1
+		}
+	}
+	return batches
+}

@@ -1,0 +1,335 @@
+package project
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"golang.org/x/sync/errgroup"
+)
+
+// Options adjust a plan. The zero value follows the projects' own build files.
+type Options struct {
+	// Version pins the compiler for every file whose pragmas allow it.
+	Version string
+	// Remappings come before the project's own. A relative one starts at the project's root.
+	Remappings []string
+	// Roots are the folders that the user works in. One that holds a file of no project serves as its root.
+	Roots []string
+	// Installed lists the compilers that need no download.
+	Installed []*semver.Version
+}
+
+// Plan resolves the imports of the targets, chooses their compilers and groups them into jobs.
+// Each file is in exactly one job, however often it is named.
+func (s *Snapshot) Plan(targets []string, options Options) []*Job {
+	var roots []string
+	for _, root := range options.Roots {
+		roots = append(roots, s.lookUp(absolute(root)).real)
+	}
+	var planners []*planner
+	byProject := map[*config]*planner{}
+	for _, path := range targets {
+		path = absolute(path)
+		project := s.projectFor(path, roots)
+		if byProject[project] == nil {
+			byProject[project] = newPlanner(s, project, options, roots)
+			planners = append(planners, byProject[project])
+		}
+		byProject[project].addTarget(path)
+	}
+	var jobs []*Job
+	for _, planner := range planners {
+		jobs = append(jobs, planner.plan()...)
+	}
+	return jobs
+}
+
+// projectFor never returns nil: a loose file belongs to the outermost root that holds it, or to its own folder.
+func (s *Snapshot) projectFor(path string, roots []string) *config {
+	folder := s.lookUp(filepath.Dir(path)).real
+	if project := s.projectOf(folder); project != nil {
+		return project
+	}
+	root := folder
+	for ancestor := range ancestors(folder) {
+		if name := filepath.Base(ancestor); root == folder && (name == "contracts" || name == "src") {
+			root = filepath.Dir(ancestor)
+		}
+		if slices.Contains(roots, ancestor) && within(root, ancestor) {
+			root = ancestor
+		}
+	}
+	return s.plainProject(root)
+}
+
+// A planner plans the targets of one project.
+type planner struct {
+	*resolver
+	options Options
+	// spelledRoot is the project's root as the caller spells it, which may go through a link.
+	spelledRoot string
+	fault       *Problem
+	targets     []*Target
+	// files is keyed by real path. unreadable holds why a file has no text.
+	files      map[string]*File
+	unreadable map[*File]error
+	choices    map[string]choice
+}
+
+type choice struct {
+	versions []*semver.Version
+	err      error
+}
+
+func newPlanner(snapshot *Snapshot, project *config, options Options, roots []string) *planner {
+	own := &config{root: project.root}
+	own.addRemappings("settings", options.Remappings)
+	if _, ok := parseRelease(options.Version); !ok && options.Version != "" {
+		own.fail("settings", fmt.Sprintf("%q is not a version of solc", options.Version))
+	}
+	return &planner{
+		resolver: newResolver(snapshot, project, own.remappings, roots), options: options,
+		spelledRoot: project.root, fault: cmp.Or(own.fault, project.fault),
+		files: map[string]*File{}, unreadable: map[*File]error{}, choices: map[string]choice{},
+	}
+}
+
+func (p *planner) addTarget(path string) {
+	resolved := p.snapshot.lookUp(path).real
+	if p.files[resolved] != nil {
+		return
+	}
+	p.files[resolved] = &File{Path: path, real: resolved}
+	p.targets = append(p.targets, &Target{Path: path, File: p.files[resolved]})
+	for ancestor := range ancestors(filepath.Dir(path)) {
+		if p.snapshot.lookUp(ancestor).real == p.config.root {
+			p.spelledRoot = ancestor
+			break
+		}
+	}
+}
+
+// load reads the targets and what they import, one level of imports at a time and each level in parallel.
+func (p *planner) load() {
+	type resolution struct {
+		path string
+		err  error
+	}
+	for level := slices.Collect(maps.Values(p.files)); len(level) > 0; {
+		failures, resolutions := make([]error, len(level)), make([][]resolution, len(level))
+		var group errgroup.Group
+		group.SetLimit(runtime.GOMAXPROCS(0))
+		for i, file := range level {
+			group.Go(func() error {
+				text, err := p.snapshot.Read(file.Path)
+				file.setText(text)
+				file.digest, failures[i] = sha256.Sum256([]byte(text)), err
+				for _, directive := range file.Imports {
+					path, err := p.resolve(file.real, directive.Path)
+					resolutions[i] = append(resolutions[i], resolution{path, err})
+				}
+				return nil
+			})
+		}
+		_ = group.Wait() // No task fails.
+		var next []*File
+		for i, file := range level {
+			p.unreadable[file] = failures[i]
+			for at, found := range resolutions[i] {
+				if found.err != nil {
+					file.failImport(at, found.err)
+				} else if p.files[found.path] == nil {
+					p.files[found.path] = p.importedFile(found.path)
+					next = append(next, p.files[found.path])
+				}
+				file.Imported = append(file.Imported, p.files[found.path])
+			}
+		}
+		level = next
+	}
+	p.reportUnreadableImports()
+}
+
+func (p *planner) reportUnreadableImports() {
+	for _, file := range p.files {
+		for at, imported := range file.Imported {
+			if err := p.unreadable[imported]; err != nil {
+				file.failImport(at, cause(err))
+				file.Imported[at] = nil
+			}
+		}
+	}
+}
+
+func (f *File) failImport(index int, reason error) {
+	directive := f.Imports[index]
+	f.problems = append(f.problems, Problem{f, directive.Literal, fmt.Sprintf("cannot import %q: %v", directive.Path, reason)})
+}
+
+func (p *planner) importedFile(resolved string) *File {
+	file := &File{Path: resolved, real: resolved}
+	if spelled, buffered := p.snapshot.spellings[resolved]; buffered {
+		file.Path = spelled
+	} else if within(resolved, p.config.root) {
+		file.Path = filepath.Join(p.spelledRoot, resolved[len(p.config.root):])
+	}
+	inLibrary := slices.ContainsFunc(p.config.libraries, func(library string) bool {
+		return within(resolved, p.snapshot.lookUp(library).real) && !within(p.config.root, library)
+	})
+	file.Dependency = slices.Contains(steps(p.config.root, resolved), "node_modules") ||
+		inLibrary && !withinAny(resolved, p.config.sources) || !withinAny(resolved, p.reach) && p.snapshot.onDisk
+	return file
+}
+
+func byPath(a, b *File) int { return strings.Compare(a.Path, b.Path) }
+
+func closureOf(file *File) []*File {
+	closure, seen := []*File{file}, map[*File]bool{file: true, nil: true}
+	for i := 0; i < len(closure); i++ {
+		for _, imported := range closure[i].Imported {
+			if !seen[imported] {
+				seen[imported] = true
+				closure = append(closure, imported)
+			}
+		}
+	}
+	slices.SortFunc(closure, byPath)
+	return closure
+}
+
+// complete fills in a target, and returns the compilers for it, or none if it has problems.
+func (p *planner) complete(target *Target) []*semver.Version {
+	if err := p.unreadable[target.File]; err != nil {
+		target.File, target.Problems = nil, []Problem{{Message: "cannot read the file: " + cause(err).Error()}}
+		return nil
+	}
+	target.Closure = closureOf(target.File)
+	if p.fault != nil {
+		target.Problems = []Problem{*p.fault}
+		return nil
+	}
+	for _, file := range target.Closure {
+		target.Problems = append(target.Problems, file.problems...)
+	}
+	if len(target.Problems) > 0 {
+		return nil
+	}
+	chosen := p.choose(target)
+	if chosen.err != nil {
+		problem := Problem{Message: chosen.err.Error()}
+		if own := target.File.Versions; len(own) > 0 {
+			problem.File, problem.Range = target.File, own[0].Range
+		}
+		target.Problems = []Problem{problem}
+	}
+	return chosen.versions
+}
+
+func (p *planner) choose(target *Target) choice {
+	var pragmas []string
+	for _, file := range target.Closure {
+		for _, pragma := range file.Versions {
+			pragmas = append(pragmas, pragma.Constraint)
+		}
+	}
+	slices.Sort(pragmas)
+	pragmas = slices.Compact(pragmas)
+	pinned := p.config.versions
+	if version, ok := parseRelease(p.options.Version); ok {
+		pinned = []*semver.Version{version}
+	} else if version := p.config.overrides[target.File.real]; version != nil {
+		pinned = []*semver.Version{version}
+	}
+	key := fmt.Sprintf("%q %v", pragmas, pinned)
+	chosen, known := p.choices[key]
+	if !known {
+		chosen.versions, chosen.err = chooseVersions(pragmas, pinned, p.options.Installed)
+		p.choices[key] = chosen
+	}
+	return chosen
+}
+
+func (p *planner) key(target *Target, versions []*semver.Version) string {
+	hash := sha256.New()
+	fmt.Fprintln(hash, target.Path, versions[:min(len(versions), 1)], p.config.evmVersion)
+	for _, problem := range target.Problems {
+		fmt.Fprintln(hash, problem.Message)
+	}
+	for _, file := range target.Closure {
+		hash.Write(file.digest[:])
+	}
+	return hex.EncodeToString(hash.Sum(nil))
+}
+
+// seal folds into a file's digest all else about it that a compilation depends on.
+func (f *File) seal() {
+	hash := sha256.New()
+	hash.Write(f.digest[:])
+	fmt.Fprintln(hash, f.Path, f.Dependency)
+	for _, imported := range f.Imported {
+		if imported != nil {
+			_, _ = io.WriteString(hash, imported.Path+"\n")
+		}
+	}
+	hash.Sum(f.digest[:0])
+}
+
+func (p *planner) plan() []*Job {
+	p.load()
+	for _, file := range p.files {
+		file.seal()
+	}
+	slices.SortFunc(p.targets, func(a, b *Target) int { return strings.Compare(a.Path, b.Path) })
+	var jobs, open []*Job
+	shared := map[string]*Job{}
+	for _, target := range p.targets {
+		versions := p.complete(target)
+		target.Key = p.key(target, versions)
+		job := &Job{Targets: []*Target{target}, evmVersion: p.config.evmVersion}
+		if len(versions) > 0 {
+			job.Version, job.Fallbacks = versions[0], versions[1:]
+		}
+		switch name := fmt.Sprint(versions); {
+		case len(versions) > 1 && !sameSeries(versions[0], versions[len(versions)-1]):
+			open = append(open, job)
+		case shared[name] != nil:
+			shared[name].Targets = append(shared[name].Targets, target)
+		default:
+			shared[name], jobs = job, append(jobs, job)
+		}
+	}
+	return append(jobs, absorb(jobs, open)...)
+}
+
+// absorb deals with targets whose pragmas span several series. Each may turn out to need an older
+// compiler, so it keeps a job of its own, unless a job of the same version compiles it anyway.
+func absorb(jobs, open []*Job) (left []*Job) {
+	hosts := map[*File][]*Job{}
+	for _, job := range jobs {
+		for _, file := range job.Files() {
+			hosts[file] = append(hosts[file], job)
+		}
+	}
+	for _, guest := range open {
+		candidates := hosts[guest.Targets[0].File]
+		at := slices.IndexFunc(candidates, func(host *Job) bool { return host.Version != nil && host.Version.Equal(guest.Version) })
+		if at < 0 {
+			left = append(left, guest)
+		} else {
+			candidates[at].Targets = append(candidates[at].Targets, guest.Targets[0])
+		}
+	}
+	for _, job := range jobs {
+		slices.SortFunc(job.Targets, func(a, b *Target) int { return strings.Compare(a.Path, b.Path) })
+	}
+	return left
+}

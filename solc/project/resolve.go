@@ -1,0 +1,291 @@
+package project
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"iter"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A resolver finds the files that one project's imports name. It works on real paths.
+type resolver struct {
+	snapshot *Snapshot
+	config   *config
+	// remappings are the user's and the project's. detected are derived from its libraries, only when needed.
+	remappings []remapping
+	detected   func() []remapping
+	// reach holds the folders that an import may lead into, besides installed packages.
+	reach []string
+}
+
+func newResolver(snapshot *Snapshot, project *config, own []remapping, roots []string) *resolver {
+	r := &resolver{snapshot: snapshot, config: project, remappings: slices.Concat(own, project.remappings)}
+	r.detected = sync.OnceValue(func() []remapping { return snapshot.detectRemappings(project) })
+	reach := slices.Concat([]string{project.root}, project.libraries, project.searched, project.allowed)
+	for _, remapping := range r.remappings {
+		reach = append(reach, filepath.Clean(remapping.target))
+	}
+	for ancestor := range ancestors(project.root) {
+		if snapshot.isRepository(ancestor) || slices.Contains(roots, ancestor) && snapshot.isWorkspace(ancestor) {
+			reach = append(reach, ancestor)
+			break
+		}
+	}
+	for _, folder := range reach {
+		r.reach = append(r.reach, snapshot.lookUp(folder).real)
+	}
+	return r
+}
+
+// isWorkspace reports whether a folder above a project is the top of a monorepo.
+func (s *Snapshot) isWorkspace(folder string) bool {
+	return s.isFile(filepath.Join(folder, "package.json")) || s.configIn(folder) != nil
+}
+
+var (
+	errNotFound = errors.New("no such file; are the project's dependencies installed?")
+	errOutside  = errors.New("it lies outside the project and its dependency folders")
+)
+
+// resolve returns the real path of the file that importer means by name.
+func (r *resolver) resolve(importer, name string) (string, error) {
+	failure := errNotFound
+	for candidate := range r.candidates(importer, strings.ReplaceAll(name, `\`, "/")) {
+		if !r.snapshot.isFile(candidate) {
+			continue
+		}
+		if r.permits(importer, candidate) {
+			return r.snapshot.lookUp(candidate).real, nil
+		}
+		failure = errOutside
+	}
+	return "", failure
+}
+
+// permits keeps an import inside the project. Beyond its root only Solidity files may be read,
+// because the project's own config decides what else is in reach.
+func (r *resolver) permits(importer, path string) bool {
+	resolved := r.snapshot.lookUp(path).real
+	if _, buffered := r.snapshot.buffers[resolved]; buffered && !r.snapshot.onDisk || within(resolved, r.config.root) {
+		return true
+	}
+	if !isSolidity(resolved) {
+		return false
+	}
+	if withinAny(resolved, r.reach) {
+		return true
+	}
+	// An installed package may be a link to anywhere. Its files may import each other.
+	for ancestor := range ancestors(filepath.Dir(path)) {
+		linked := r.isInstalled(importer, ancestor) ||
+			!withinAny(importer, r.reach) && within(importer, ancestor) && r.snapshot.isWorkspace(ancestor)
+		if linked && within(resolved, r.snapshot.lookUp(ancestor).real) {
+			return true
+		}
+	}
+	return false
+}
+
+// isInstalled reports whether folder is a package in a library folder, or in a node_modules that importer sees.
+func (r *resolver) isInstalled(importer, folder string) bool {
+	parent := filepath.Dir(folder)
+	if strings.HasPrefix(filepath.Base(parent), "@") {
+		parent = filepath.Dir(parent)
+	}
+	if filepath.Base(parent) == "node_modules" {
+		return within(importer, filepath.Dir(parent)) || within(r.config.root, filepath.Dir(parent))
+	}
+	return slices.Contains(r.config.libraries, parent)
+}
+
+// candidates yields the paths that a name may stand for, the build tools' own choices first.
+func (r *resolver) candidates(importer, name string) iter.Seq[string] {
+	folder := filepath.Dir(importer)
+	if strings.HasPrefix(name, "./") || strings.HasPrefix(name, "../") {
+		return slices.Values([]string{anchor(folder, name)})
+	}
+	stages := []func() []string{
+		func() []string { return remap(r.remappings, importer, name) },
+		func() []string { return r.remapByOwnPackage(importer, name, false) },
+		func() []string { return remap(r.detected(), importer, name) },
+		func() []string {
+			return inEach(slices.Concat([]string{r.config.root}, r.config.searched, r.config.libraries), name)
+		},
+		func() []string { return r.inPackages(folder, name) },
+		func() []string { return r.inPackages(r.config.root, name) },
+		func() []string { return r.remapByOwnPackage(importer, name, true) },
+		// A library's files name each other from its root, and loose files from wherever solc was run.
+		func() []string { return inEach(slices.Collect(ancestors(folder)), name) },
+	}
+	return func(yield func(string) bool) {
+		for _, stage := range stages {
+			for _, path := range stage() {
+				if !yield(path) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func inEach(folders []string, name string) []string {
+	paths := make([]string, len(folders))
+	for i, folder := range folders {
+		paths[i] = anchor(folder, name)
+	}
+	return paths
+}
+
+// remapByOwnPackage applies the remappings of the importer's own package. Hardhat 3 does that
+// for npm packages; for Foundry's libraries it is only a last resort.
+func (r *resolver) remapByOwnPackage(importer, name string, lastResort bool) []string {
+	if !lastResort && !slices.Contains(steps(r.config.root, importer), "node_modules") {
+		return nil
+	}
+	own := r.snapshot.projectOf(filepath.Dir(importer))
+	if own == nil || own == r.config {
+		return nil
+	}
+	return remap(own.remappings, importer, name)
+}
+
+// remap applies each remapping that fits, in solc's order: the longest context, then the longest prefix.
+func remap(remappings []remapping, importer, name string) []string {
+	var fitting []remapping
+	for _, remapping := range remappings {
+		if strings.HasPrefix(name, remapping.prefix) && strings.HasPrefix(importer, remapping.context) {
+			fitting = append(fitting, remapping)
+		}
+	}
+	slices.SortStableFunc(fitting, func(a, b remapping) int {
+		return cmp.Or(len(b.context)-len(a.context), len(b.prefix)-len(a.prefix))
+	})
+	paths := make([]string, len(fitting))
+	for i, remapping := range fitting {
+		paths[i] = filepath.Clean(remapping.target + filepath.FromSlash(name[len(remapping.prefix):]))
+	}
+	return paths
+}
+
+// inPackages looks for name as Node.js would, in the node_modules of folder and above, and in the package itself.
+func (r *resolver) inPackages(folder, name string) []string {
+	packageName, rest := splitPackage(name)
+	var paths []string
+	for ancestor := range ancestors(folder) {
+		if installed := anchor(filepath.Join(ancestor, "node_modules"), packageName); r.snapshot.isFolder(installed) {
+			paths = append(paths, inPackage(installed, r.snapshot.manifestIn(installed), rest)...)
+		} else if own := r.snapshot.manifestIn(ancestor); own.Name != "" && own.Name == packageName {
+			paths = append(paths, inPackage(ancestor, own, rest)...)
+		}
+	}
+	return paths
+}
+
+// splitPackage parts "@scope/name/a.sol" after the package's name, from which it drops a version such as Remix allows.
+func splitPackage(name string) (packageName, rest string) {
+	scope := ""
+	if strings.HasPrefix(name, "@") {
+		scope, name, _ = strings.Cut(name, "/")
+		scope += "/"
+	}
+	name, rest, _ = strings.Cut(name, "/")
+	name, _, _ = strings.Cut(name, "@")
+	return scope + name, rest
+}
+
+// A manifest is a package.json.
+type manifest struct {
+	Name    string
+	Exports map[string]any
+}
+
+func (s *Snapshot) manifestIn(folder string) manifest {
+	return s.manifests.get(folder, func() (found manifest) {
+		if text, err := s.Read(filepath.Join(folder, "package.json")); err == nil {
+			// Exports of another shape name no Solidity file.
+			_ = json.Unmarshal([]byte(text), &found)
+		}
+		return found
+	})
+}
+
+// inPackage returns where a package's exports, which Hardhat 3 follows, put a file, and then its plain place.
+func inPackage(folder string, manifest manifest, name string) []string {
+	var paths []string
+	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }
+	for _, pattern := range slices.SortedFunc(maps.Keys(manifest.Exports), longestFirst) {
+		target, ok := manifest.Exports[pattern].(string)
+		if conditions, conditional := manifest.Exports[pattern].(map[string]any); conditional {
+			target, ok = conditions["default"].(string)
+		}
+		before, after, wild := strings.Cut(pattern, "*")
+		middle, starts := strings.CutPrefix("./"+name, before)
+		middle, ends := strings.CutSuffix(middle, after)
+		if ok && starts && ends && (wild || middle == "") {
+			paths = append(paths, anchor(folder, strings.ReplaceAll(target, "*", middle)))
+		}
+	}
+	return append(paths, anchor(folder, name))
+}
+
+// detectRemappings derives remappings as Foundry does, from the libraries' folders and their own
+// configs, the least nested first. Where Foundry picks one of src, contracts and the library's root, each is tried.
+func (s *Snapshot) detectRemappings(project *config) []remapping {
+	if !project.detects {
+		return nil
+	}
+	var declared, derived []remapping
+	seen := map[string]bool{}
+	for queue := slices.Clone(project.libraries); len(queue) > 0; queue = queue[1:] {
+		if filepath.Base(queue[0]) == "node_modules" || seen[s.lookUp(queue[0]).real] {
+			continue
+		}
+		seen[s.lookUp(queue[0]).real] = true
+		// A library folder that cannot be listed shows up as imports that are not found.
+		names, _, _ := s.list(queue[0])
+		for _, name := range names {
+			library := filepath.Join(queue[0], name)
+			if !s.isFolder(library) {
+				continue
+			}
+			sources, nested := anchorAll(library, "src", "contracts", "."), anchorAll(library, "lib")
+			if own := s.configIn(library); own != nil {
+				declared = append(declared, own.remappings...)
+				sources, nested = slices.Concat(own.sources, sources), slices.Concat(own.libraries, nested)
+			}
+			for _, source := range sources {
+				for _, prefix := range slices.Compact([]string{name, withoutVersion(name)}) {
+					derived = append(derived, remapping{prefix: prefix + "/", target: source + string(filepath.Separator)})
+				}
+			}
+			queue = append(queue, nested...)
+		}
+	}
+	// A library that the project installs itself wins over another library's copy of it.
+	all := slices.Concat(declared, derived)
+	slices.SortStableFunc(all, func(a, b remapping) int { return nesting(project.root, a) - nesting(project.root, b) })
+	return all
+}
+
+func nesting(root string, remapping remapping) int {
+	count := 0
+	for _, step := range steps(root, remapping.target) {
+		if step == "lib" || step == "dependencies" || step == "node_modules" {
+			count++
+		}
+	}
+	return count
+}
+
+// withoutVersion turns Soldeer's "forge-std-1.9.2" into "forge-std".
+func withoutVersion(name string) string {
+	if at := versionNumber().FindStringIndex(name); at != nil && at[0] > 1 && name[at[0]-1] == '-' {
+		return name[:at[0]-1]
+	}
+	return name
+}
