@@ -90,17 +90,25 @@ func (t *Tape) GELU(x *Tensor) *Tensor {
 }
 
 // Gather returns the given rows of a table, in that order. It is the embedding layer.
-func (t *Tape) Gather(table *Tensor, rows []int) *Tensor {
-	out := t.blank(len(rows), table.Cols)
-	for index, row := range rows {
-		copy(out.Row(index), table.Row(row))
+func (t *Tape) Gather(table *Tensor, rows []int) *Tensor { return t.GatherSum([]*Tensor{table}, rows) }
+
+// GatherSum adds up what Gather returns for each table and its list of rows.
+func (t *Tape) GatherSum(tables []*Tensor, rows ...[]int) *Tensor {
+	out := t.Zeros(len(rows[0]), tables[0].Cols)
+	for which, table := range tables {
+		table.mustBe(table.Rows, out.Cols)
+		for index, row := range rows[which] {
+			kernels.addScaled(out.Row(index), table.Row(row), 1)
+		}
 	}
 	return t.derive(out, func(grad *Tensor) {
-		total := t.Grad(table)
-		for index, row := range rows {
-			kernels.addScaled(total.Row(row), grad.Row(index), 1)
+		for which, table := range tables {
+			total := t.Grad(table)
+			for index, row := range rows[which] {
+				kernels.addScaled(total.Row(row), grad.Row(index), 1)
+			}
 		}
-	}, table)
+	}, tables...)
 }
 
 // Join puts the columns of right after those of left.

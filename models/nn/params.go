@@ -42,6 +42,19 @@ func (p *Params) Normal(name string, rows, cols int, deviation float64) *Tensor 
 	return weight
 }
 
+// Sinusoids adds a table of positions that starts as waves, from which attention learns neighbourhood sooner than from noise.
+func (p *Params) Sinusoids(name string, positions, width int, amplitude float64) *Tensor {
+	weight := p.Constant(name, positions, width, 0)
+	if p.random != nil {
+		fill(weight.Data, func(index int) float32 {
+			position, col := float64(index/width), index%width
+			frequency := 2 * math.Pow(float64(positions), -float64(col-col%2)/float64(width))
+			return float32(amplitude * math.Sin(position*frequency+float64(col%2)*math.Pi/2))
+		})
+	}
+	return weight
+}
+
 // Merge returns a set that shares the weights of all the given sets, to train them together.
 func Merge(sets ...*Params) *Params {
 	merged := &Params{}

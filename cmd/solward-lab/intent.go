@@ -1,0 +1,31 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"solward/internal/lab/intent"
+)
+
+func init() {
+	command := &cobra.Command{Use: "intent", Short: "Label tokens, train the intent models and measure them"}
+	weights := command.PersistentFlags().String("weights", filepath.Join("models", "intent", "weights"), "folder of the weights")
+	add := func(use, short string, args cobra.PositionalArgs, run func(context.Context, *intent.Lab, []string) error) {
+		command.AddCommand(&cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
+			lab, err := intent.Open(folders, *weights, cmd.OutOrStdout())
+			if err != nil {
+				return err
+			}
+			return run(cmd.Context(), lab, args)
+		}})
+	}
+	add("tokenizer", "Learn the subwords", cobra.NoArgs,
+		func(_ context.Context, lab *intent.Lab, _ []string) error { return lab.TrainTokenizer() })
+	add("pretrain", "Pre-train the function encoder by masked language modelling", cobra.NoArgs,
+		func(ctx context.Context, lab *intent.Lab, _ []string) error { return lab.Pretrain(ctx) })
+	add("train MODEL", "Train a model", cobra.ExactArgs(1),
+		func(ctx context.Context, lab *intent.Lab, args []string) error { return lab.Train(ctx, args[0]) })
+	root.AddCommand(command)
+}

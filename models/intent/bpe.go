@@ -1,0 +1,49 @@
+package intent
+
+import "slices"
+
+// TrainTokenizer learns merges from how often each part occurs. Each joins the most frequent pair of subwords.
+func TrainTokenizer(frequency map[string]int) *Tokenizer {
+	type entry struct {
+		ids   []uint16
+		count int
+	}
+	counts, holders := map[pair]int{}, map[pair]map[*entry]bool{}
+	tally := func(part *entry, sign int) {
+		for index := 1; index < len(part.ids); index++ {
+			neighbours := pair(part.ids[index-1:])
+			if counts[neighbours] += sign * part.count; counts[neighbours] == 0 {
+				delete(counts, neighbours)
+			}
+			if holders[neighbours] == nil {
+				holders[neighbours] = map[*entry]bool{}
+			}
+			holders[neighbours][part] = true
+		}
+	}
+	for part, count := range frequency {
+		tally(&entry{byteIDs(part), count}, 1)
+	}
+	var merges []pair
+	for id := uint16(firstMergeID); id < VocabularySize && len(counts) > 0; id++ {
+		best := mostFrequent(counts)
+		merges = append(merges, best)
+		for part := range holders[best] {
+			tally(part, -1)
+			part.ids = replacePair(part.ids, best, id)
+			tally(part, 1)
+		}
+	}
+	return newTokenizer(merges)
+}
+
+// mostFrequent breaks ties by id, so that the order of the map does not matter.
+func mostFrequent(counts map[pair]int) (best pair) {
+	highest := 0
+	for candidate, count := range counts {
+		if count > highest || count == highest && slices.Compare(candidate[:], best[:]) < 0 {
+			best, highest = candidate, count
+		}
+	}
+	return best
+}

@@ -1,0 +1,95 @@
+// Package intent holds the models that tell, from a contract's functions, which of ten powers it has.
+// The shipped model follows SmartIntentV2: a pre-trained function encoder, a BiLSTM over the function vectors
+// and ten sigmoids. The baseline follows its first version.
+package intent
+
+// An Intent is a power that a contract has over its holders.
+type Intent int
+
+// The intents, in the order of the models' outputs.
+const (
+	Fee Intent = iota
+	DisableTrading
+	Blacklist
+	Reflection
+	MaxTx
+	Mint
+	Honeypot
+	Reward
+	Rebase
+	MaxSell
+	// Count is the number of intents, to range over.
+	Count
+)
+
+var names = [Count]string{"fee", "disable-trading", "blacklist", "reflection", "max-tx", "mint", "honeypot", "reward", "rebase", "max-sell"}
+
+func (i Intent) String() string { return names[i] }
+
+// Rule returns the name of the rule that reports the intent.
+func (i Intent) Rule() string { return "intent-" + names[i] }
+
+// Scores holds a probability for each intent.
+type Scores [Count]float32
+
+// A Function is what the models read of one function or modifier. It holds no comments.
+type Function struct {
+	Words []Word
+	Reach Reach
+}
+
+// A Word is a keyword, a name, a literal or an operator.
+// Its role and use survive any renaming, so the models need not rely on its text.
+type Word struct {
+	Text string
+	Role Role
+	Use  Use
+}
+
+// A Role says what a name stands for.
+type Role uint8
+
+// The roles. Plain is that of everything but the contract's own names.
+const (
+	Plain Role = iota
+	FirstParameter
+	SecondParameter
+	ThirdParameter
+	LaterParameter
+	Local
+	Callee
+	Modifier
+	StateFlag
+	StateNumber
+	StateAddress
+	MapToFlag
+	MapToNumber
+	MapToMap
+	StateOther
+	roleCount
+)
+
+// A Use is a set of things that the contract does with a state variable.
+type Use uint8
+
+// The uses.
+const (
+	ReadOnTransfer Use = 1 << iota
+	WrittenOnTransfer
+	WrittenElsewhere
+	ReadByBalanceOf
+	ReadByTotalSupply
+	useCount
+)
+
+// A Reach is the set of entry points that lead to a function.
+type Reach uint8
+
+// The kinds of entry point. FromOther stands for all others that may change state.
+const (
+	FromTransfer Reach = 1 << iota
+	FromBalanceOf
+	FromTotalSupply
+	FromOther
+	reachCount
+)
