@@ -1,0 +1,158 @@
+package analyzers
+
+import (
+	"fmt"
+
+	"solward/analyzers/evm"
+	"solward/analyzers/rules"
+	"solward/models/weakness"
+	"solward/solc"
+)
+
+// An Analysis is the outcome of one compiled unit, before settings, suppressions and the baseline apply.
+type Analysis struct {
+	Contracts []*evm.Contract
+	// Candidates holds every candidate, also those that scored too low to be shown.
+	Candidates []*rules.Candidate
+	// Findings may stand in any of the user's files that the unit's contracts inherit from or call.
+	Findings []Finding
+	Problems []Problem
+
+	mappers map[*solc.Source]*solc.Mapper
+}
+
+// Analyse finds and scores the weaknesses and intents of a unit's contracts. An empty model name means the default.
+func Analyse(unit *solc.Unit, model string) *Analysis {
+	a := &Analysis{mappers: map[*solc.Source]*solc.Mapper{}}
+	for _, problem := range unit.Problems {
+		a.addCompileProblem(problem)
+	}
+	for _, compiled := range unit.Contracts {
+		if err := a.addContract(compiled, model); err != nil {
+			a.Problems = append(a.Problems, Problem{
+				Location: a.Locate(compiled.Definition.NameSpan), Contract: compiled.Name,
+				Message: fmt.Sprintf("%s was not analysed: %v", compiled.Name, err),
+			})
+		}
+	}
+	return a
+}
+
+// Candidates returns the unscored candidates of a unit, for training.
+func Candidates(unit *solc.Unit) []*rules.Candidate {
+	var candidates []*rules.Candidate
+	for _, compiled := range unit.Contracts {
+		candidates = append(candidates, findCandidates(evm.Analyse(compiled))...)
+	}
+	return candidates
+}
+
+func findCandidates(contract *evm.Contract) []*rules.Candidate {
+	var candidates []*rules.Candidate
+	for _, rule := range rules.All {
+		candidates = append(candidates, rule.Find(contract)...)
+	}
+	return candidates
+}
+
+func (a *Analysis) addContract(compiled *solc.Contract, model string) (err error) {
+	defer func() {
+		// A fault of ours in one contract must neither hide the others nor pass as clean.
+		if fault := recover(); fault != nil {
+			err = fmt.Errorf("internal error: %v", fault)
+		}
+	}()
+	contract := evm.Analyse(compiled)
+	a.Contracts = append(a.Contracts, contract)
+	for _, entry := range contract.Entries {
+		if entry.Err != nil {
+			a.Problems = append(a.Problems, Problem{
+				Location: a.Locate(rules.PlaceOnName(entry).Span), Contract: compiled.Name, Function: entry.Name(),
+				Message: fmt.Sprintf("%s was not fully analysed: %v", entry.Name(), entry.Err),
+			})
+		}
+	}
+	for _, candidate := range findCandidates(contract) {
+		a.Candidates = append(a.Candidates, candidate)
+		finding, shown, err := Score(candidate, model)
+		if err != nil {
+			return err
+		}
+		if shown {
+			a.addFinding(finding, candidate.Contract, candidate.Position, candidate.Related)
+		}
+	}
+	return nil
+}
+
+// Score turns a candidate into a finding that has no location yet, and says whether the model would show it.
+func Score(candidate *rules.Candidate, model string) (finding Finding, shown bool, err error) {
+	scorer, err := weakness.Load(model)
+	if err != nil {
+		return finding, false, err
+	}
+	input := weakness.Candidate{
+		Rule: candidate.Rule.Name, Opcodes: candidate.Opcodes()[:],
+		Evidence: candidate.Evidence, EvidenceNames: candidate.Rule.Evidence,
+	}
+	score, err := scorer.Score(input)
+	if err != nil || !score.Shown {
+		return finding, false, err
+	}
+	finding = Finding{Rule: input.Rule, Severity: Warning, Confidence: score.Confidence, Model: scorer.Name(), Message: candidate.Message}
+	influences, err := scorer.Explain(input)
+	for _, influence := range influences {
+		finding.Influences = append(finding.Influences, Influence(influence))
+	}
+	return finding, true, err
+}
+
+// addFinding gives a finding its place, and its contract's and function's names.
+func (a *Analysis) addFinding(finding Finding, contract *evm.Contract, position rules.Position, related []rules.Step) {
+	finding.Location = a.Locate(position.Span)
+	finding.Contract, finding.Function = contract.Name, evm.FunctionName(position.Function)
+	if position.Function != nil {
+		finding.Contract = position.Function.Parent.Name
+	}
+	for _, step := range related {
+		finding.Related = append(finding.Related, Step{Location: a.Locate(step.Span), Message: step.Message})
+	}
+	a.Findings = append(a.Findings, finding)
+}
+
+// CandidateOf returns the candidate behind a weakness finding of this analysis, or nil.
+func (a *Analysis) CandidateOf(finding Finding) *rules.Candidate {
+	for _, candidate := range a.Candidates {
+		span := candidate.Span
+		if candidate.Rule.Name == finding.Rule && candidate.Message == finding.Message && span.Source.Path == finding.Path && span.Start == finding.Start {
+			return candidate
+		}
+	}
+	return nil
+}
+
+func (a *Analysis) addCompileProblem(compiled solc.Problem) {
+	problem := Problem{Location: a.Locate(compiled.Span), Message: compiled.Message}
+	problem.Path = compiled.Path
+	if compiled.Skipped != nil {
+		problem.Contract, problem.Function = compiled.Skipped.Parent.Name, evm.FunctionName(compiled.Skipped)
+	}
+	a.Problems = append(a.Problems, problem)
+}
+
+// Locate turns a span into plain data. Generated code has the zero Location.
+func (a *Analysis) Locate(span solc.Span) Location {
+	if span.Source == nil {
+		return Location{}
+	}
+	mapper := a.mappers[span.Source]
+	if mapper == nil {
+		mapper = solc.NewMapper(span.Source.Text)
+		a.mappers[span.Source] = mapper
+	}
+	start, end := mapper.Position(span.Start, solc.UTF16), mapper.Position(span.End, solc.UTF16)
+	return Location{
+		Path: span.Source.Path, Start: span.Start, End: span.End,
+		Line: start.Line + 1, Column: start.Column + 1, EndLine: end.Line + 1, EndColumn: end.Column + 1,
+	}
+}

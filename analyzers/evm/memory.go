@@ -1,0 +1,209 @@
+package evm
+
+import (
+	"math"
+	"slices"
+)
+
+// unknownSize stands for the size of a range that is not constant.
+const unknownSize = math.MaxInt32
+
+// An address is a position in memory. Each allocation is an object of its own, so objects never overlap.
+type address struct {
+	term *Term
+	// object is nil for the fixed addresses, where the scratch space lies.
+	object *Term
+	// offset is the exact position in the object, or else the least one.
+	offset int
+	exact  bool
+}
+
+func (b *builder) locate(t *Term) address {
+	a := address{term: t, exact: true}
+	for {
+		base, offset := b.split(t)
+		// Offsets may be negative, which is the same in the low bits.
+		a.offset += int(int32(offset.Value.Uint64()))
+		switch {
+		case base == nil:
+			return a
+		case base.Op == Carried && base.From(fromPointer):
+			t = base.Args[0]
+		case base.Op == Add && base.Args[0].From(fromPointer):
+			t = base.Args[0]
+		case base.Op == Add && base.Args[1].From(fromPointer):
+			t = base.Args[1]
+		default:
+			a.object = base
+			return a
+		}
+		a.exact = false
+	}
+}
+
+// A memory is the history of writes to memory, newest first.
+type memory struct {
+	previous *memory
+	// stamp is the newest term when the write happened. No later pointer can have been written before it.
+	stamp int
+	at    address
+	size  int
+	// value is the word written. For a copy, source gives the word at a distance from the start instead.
+	value  *Term
+	source func(distance *Term) *Term
+	// condition is set instead where paths met: previous applies if it holds, and other if not.
+	condition *Term
+	other     *memory
+	known     map[*Term]*Term
+}
+
+func (b *builder) joinMemory(condition *Term, yes, no *memory) *memory {
+	if yes == no {
+		return yes
+	}
+	return &memory{previous: yes, other: no, condition: condition, stamp: b.count}
+}
+
+// mayHold reports whether this write or an older one can concern the object.
+func (m *memory) mayHold(object *Term) bool {
+	return m != nil && (object == nil || object.Op != pointer || object.id <= m.stamp)
+}
+
+// maxPointerChoices bounds how many alternatives of a pointer are read.
+const maxPointerChoices = 3
+
+// read returns the word at an address.
+func (b *builder) read(m *memory, a address) *Term { return b.readChoices(m, a, maxPointerChoices) }
+
+func (b *builder) readChoices(m *memory, a address, choices int) *Term {
+	if value := b.lookUp(m, a); value != nil {
+		return value
+	}
+	object := a.object
+	switch {
+	case object == nil:
+		return b.zero
+	case object.Op == Choice && choices > 0 && a.exact:
+		side := func(i int) *Term {
+			return b.readChoices(m, b.locate(b.binary(Add, object.Args[i], b.number(a.offset))), choices-1)
+		}
+		return b.choice(object.Detail, side(0), side(1))
+	case object.Op == Element && object.From(fromPointer):
+		// An element of an array of structs: every element looks like the one that a loop filled in.
+		inner := b.locate(b.binary(Add, object.Args[0], b.number(a.offset)))
+		inner.exact = inner.exact && a.exact
+		return b.element(b.readChoices(m, inner, 0), a.term)
+	case object.From(fromPointer):
+		return b.element(b.atom(Mix), a.term)
+	}
+	return b.element(object, a.term)
+}
+
+// lookUp searches the writes for an address, and returns nil if none concerns it.
+func (b *builder) lookUp(m *memory, a address) *Term {
+	// possible is a write that overlaps or has a computed position. It counts unless an exact one gave a real value.
+	var possible *Term
+	settle := func(value *Term) *Term {
+		if possible != nil && (value == nil || value.Op == Const) {
+			return b.element(possible, a.term)
+		}
+		return value
+	}
+	for ; m.mayHold(a.object); m = m.previous {
+		switch {
+		case m.condition != nil:
+			return settle(b.lookUpJoin(m, a))
+		case m.at.object != a.object:
+		case m.value != nil && m.at.term == a.term:
+			return settle(m.value)
+		case m.source != nil && a.offset >= m.at.offset && (!a.exact || a.offset-m.at.offset < m.size):
+			if a.exact {
+				return settle(m.source(b.number(a.offset - m.at.offset)))
+			}
+			return settle(b.element(m.source(b.zero), a.term))
+		case m.value == nil || m.value == b.zero:
+		case a.exact && m.at.exact:
+			if possible == nil && a.offset < m.at.offset+m.size && m.at.offset < a.offset+wordBytes {
+				possible = m.value
+			}
+		case possible == nil && (a.exact && a.offset >= m.at.offset || !a.exact && m.at.offset >= a.offset):
+			possible = m.value
+		}
+	}
+	return settle(nil)
+}
+
+func (b *builder) lookUpJoin(m *memory, a address) *Term {
+	value, known := m.known[a.term]
+	if known {
+		return value
+	}
+	yes, no := b.lookUp(m.previous, a), b.lookUp(m.other, a)
+	switch {
+	case yes == nil:
+		value = no
+	case no == nil:
+		value = yes
+	default:
+		value = b.choice(m.condition, yes, no)
+	}
+	if m.known == nil {
+		m.known = map[*Term]*Term{}
+	}
+	m.known[a.term] = value
+	return value
+}
+
+// maxParts bounds how many writes make up one hashed, logged or returned range.
+const maxParts = 24
+
+// parts returns the values that lie in a range of memory, in order. They need not be whole or aligned words.
+func (b *builder) parts(m *memory, start address, size int) []*Term {
+	type part struct {
+		from, to int
+		value    *Term
+	}
+	var found []part
+	from, to := start.offset, start.offset+size
+	covered := 0
+	for ; m.mayHold(start.object) && covered < size && len(found) < maxParts; m = m.previous {
+		if m.condition != nil || m.at.object != start.object {
+			continue
+		}
+		p := part{max(m.at.offset, from), min(m.at.offset+m.size, to), m.value}
+		if !m.at.exact && m.value != nil {
+			p.from, p.to = to, to+1
+		}
+		hidden := slices.ContainsFunc(found, func(newer part) bool { return newer.from <= p.from && p.to <= newer.to })
+		if p.from >= p.to || hidden || m.value == b.zero && !m.at.exact {
+			continue
+		}
+		if m.source != nil {
+			p.value = m.source(b.number(p.from - m.at.offset))
+		}
+		covered += uncovered(p.from, min(p.to, to), func(i int) bool {
+			return slices.ContainsFunc(found, func(newer part) bool { return newer.from <= i && i < newer.to })
+		})
+		found = append(found, p)
+	}
+	if len(found) == 0 && size > 0 {
+		return []*Term{b.read(nil, start)}
+	}
+	slices.SortStableFunc(found, func(x, y part) int { return x.from - y.from })
+	values := make([]*Term, len(found))
+	for i, p := range found {
+		values[i] = p.value
+	}
+	return values
+}
+
+// uncovered counts the bytes of a range that no newer write holds. It gives up on ranges longer than a word.
+func uncovered(from, to int, isCovered func(int) bool) int {
+	count := 0
+	for i := from; i < to && to-from <= wordBytes; i++ {
+		if !isCovered(i) {
+			count++
+		}
+	}
+	return count
+}

@@ -1,0 +1,127 @@
+package evm
+
+import (
+	"fmt"
+	"strings"
+
+	"solward/solc"
+)
+
+// Name returns the variable's name in the source, such as "users.amount", or else its slot.
+func (v *Variable) Name() string {
+	if v.name != "" {
+		return v.name
+	}
+	events := make([]*Event, 0, len(v.Writes)+len(v.Reads))
+	for _, read := range v.Reads {
+		events = append(events, &read.Event)
+	}
+	for _, write := range v.Writes {
+		events = append(events, &write.Event)
+	}
+	for _, event := range events {
+		name, isStateVariable := event.storageName()
+		if v.name == "" || isStateVariable {
+			v.name = name
+		}
+		if isStateVariable {
+			break
+		}
+	}
+	switch {
+	case v.name != "":
+		return v.name
+	case v.Slot != nil && v.Slot.Op == Const:
+		return "slot " + v.Slot.String()
+	}
+	return "a computed slot"
+}
+
+// storageName reads the name of the storage that an event touches off its expression.
+func (e *Event) storageName() (name string, isStateVariable bool) {
+	trail := e.Trail()
+	if len(trail) == 0 {
+		return "", false
+	}
+	level := trail[len(trail)-1]
+	if level.Node.Kind == "InlineAssembly" {
+		return assemblyOperand(level.Span.Text()), false
+	}
+	root, members := AccessPath(level.Node)
+	if root == nil {
+		return "", false
+	}
+	isStateVariable = root.Parent != nil && root.Parent.Kind == "ContractDefinition"
+	// A getter of a struct has one source range for all the members.
+	return root.Name + members, isStateVariable && (root != level.Node || !strings.Contains(root.Type, "struct "))
+}
+
+// AccessPath returns the variable at the root of an expression that reads or writes storage, and the
+// struct members after it, each with its dot.
+func AccessPath(node *solc.Node) (variable *solc.Node, members string) {
+	for node != nil {
+		switch node.Kind {
+		case "VariableDeclaration":
+			return node, members
+		case "Identifier":
+			if node.Declaration == nil || node.Declaration.Kind != "VariableDeclaration" {
+				return nil, ""
+			}
+			return node.Declaration, members
+		case "MemberAccess":
+			if node.Declaration != nil && node.Declaration.Kind == "VariableDeclaration" {
+				members = "." + node.Name + members
+			}
+			node = node.Child("expression")
+		case "IndexAccess":
+			node = node.Child("baseExpression")
+		case "Assignment":
+			node = node.Child("leftHandSide")
+		case "UnaryOperation":
+			node = node.Child("subExpression")
+		case "FunctionCall":
+			node = node.Child("expression")
+		default:
+			return nil, ""
+		}
+	}
+	return nil, ""
+}
+
+// assemblyOperand returns the slot in text such as "sstore(OWNER, x)", if it is a plain name.
+func assemblyOperand(text string) string {
+	opcode, rest, _ := strings.Cut(text, "(")
+	end := strings.IndexAny(rest, ",()")
+	if !strings.HasSuffix(opcode, "load") && !strings.HasSuffix(opcode, "store") || end <= 0 || rest[end] == '(' {
+		return ""
+	}
+	operand := strings.TrimSpace(rest[:end])
+	if operand == "" || operand[0] >= '0' && operand[0] <= '9' {
+		return ""
+	}
+	return strings.TrimSuffix(operand, ".slot")
+}
+
+// FunctionName returns what a function, modifier or getter is called. Special functions go by their keyword.
+func FunctionName(function *solc.Node) string {
+	switch {
+	case function == nil:
+		return ""
+	case function.Name == "" || function.Variant == "constructor":
+		return function.Variant
+	}
+	return function.Name
+}
+
+// Name returns the entry point's name, or its selector if there is no source.
+func (e *Entry) Name() string {
+	switch {
+	case e.Function != nil:
+		return FunctionName(e.Function)
+	case e.HasSelector:
+		return fmt.Sprintf("0x%08x", e.Selector)
+	case e.Kind == Constructor:
+		return "constructor"
+	}
+	return "fallback"
+}

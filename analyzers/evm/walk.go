@@ -1,0 +1,185 @@
+package evm
+
+import (
+	"slices"
+
+	"github.com/ethereum/go-ethereum/core/vm"
+)
+
+// decisionDepth is how far into an And or an Or a branch's condition is compared with what is known.
+const decisionDepth = 2
+
+// A departure is a state on its way out of a loop.
+type departure struct {
+	to    *node
+	state *state
+}
+
+// interpret runs the whole graph and leaves its events in the entry.
+func (m *machine) interpret() {
+	order := m.schedule()
+	if len(order) == 0 {
+		return
+	}
+	start := &state{free: m.newPointer()}
+	for position := stackPadding; position > 0; position-- {
+		parameter := m.fresh(Parameter, FromParameter, wordBits)
+		parameter.extra = position
+		start.stack = append(start.stack, parameter)
+	}
+	order[0].pending = []*state{start}
+	m.runAll(order, nil)
+}
+
+// runAll runs nodes in order. Each runs once, on the merge of all the states that reached it.
+func (m *machine) runAll(nodes []*node, loop *Loop) {
+	for _, n := range nodes {
+		if len(n.pending) == 0 {
+			continue
+		}
+		s := m.merge(n.pending)
+		n.pending = nil
+		if n.loop != loop {
+			m.runLoop(n.loop, s)
+		} else {
+			m.run(n, s)
+		}
+	}
+}
+
+func (m *machine) run(n *node, s *state) {
+	m.node, m.state = n, s
+	if n.block.stub && !s.conditions.Holds(m.missing) {
+		s.conditions = s.conditions.with(m.missing, nil)
+	}
+	for m.instruction = n.block.first; m.instruction <= n.block.last; m.instruction++ {
+		switch in := &m.instructions[m.instruction]; in.Op {
+		case vm.JUMP:
+			m.drop(1)
+			m.finishJump(n)
+			return
+		case vm.JUMPI:
+			m.drop(1)
+			m.branch(n, m.pop())
+			return
+		default:
+			m.step(in)
+			if cast := m.casts[m.instruction]; cast != nil {
+				m.recordCast(cast)
+			}
+		}
+	}
+	m.pass(n, 0, s)
+}
+
+func (m *machine) finishJump(n *node) {
+	next := n.next[0]
+	switch {
+	case n.returns:
+		results := slices.DeleteFunc(slices.Clone(m.state.stack), func(t *Term) bool { return t.Op == Parameter })
+		m.exit(vm.JUMP, results)
+	case n.unknownCall != nil && next != nil:
+		m.forgetResults(n.unknownCall.base, next.height)
+	case n.frame.stub && next != nil && next.frame == n.frame.parent:
+		m.forgetResults(n.frame.base, next.height)
+	}
+	m.pass(n, 0, m.state)
+}
+
+func (m *machine) forgetResults(base, height int) {
+	m.state.stack = m.state.stack[:min(base, height)]
+	for len(m.state.stack) < height {
+		m.push(m.unknown())
+	}
+}
+
+// pass hands a state to one of a node's successors.
+func (m *machine) pass(from *node, side int, s *state) {
+	to := from.next[side]
+	if to == nil || !to.viable {
+		return
+	}
+	from.taken[side] = true
+	to.pending = append(to.pending, s)
+	if from.loop != nil && !from.loop.Contains(to.loop) {
+		m.departures = append(m.departures, departure{to, s})
+	}
+}
+
+func (m *machine) branch(n *node, value *Term) {
+	value.markUsed(!m.inGeneratedCode())
+	taken := m.decide(m.truthy(value), m.state.conditions, decisionDepth)
+	conditions := [2]*Term{taken, m.not(taken)}
+	var open [2]bool
+	for side, next := range n.next {
+		open[side] = next != nil && next.viable && conditions[side] != m.zero
+	}
+	// Memory and calldata bounds say nothing about the contract.
+	var branch *Branch
+	if taken.Op != Const && !taken.From(fromPointer|fromInputSize) && m.misses[n.block] == nil {
+		branch = m.recordBranch(n, conditions, open)
+	}
+	states := [2]*state{m.state, m.state}
+	if open[0] && open[1] {
+		states[1] = m.state.clone()
+	}
+	for side, s := range states {
+		if !open[side] {
+			continue
+		}
+		if branch != nil {
+			s.conditions = s.conditions.with(conditions[side], branch)
+		}
+		m.pass(n, side, s)
+	}
+}
+
+func (m *machine) recordBranch(n *node, conditions [2]*Term, open [2]bool) *Branch {
+	branch := &Branch{Event: m.event(), Condition: conditions[0], Check: open[0] != open[1], Generated: m.inGeneratedCode()}
+	for side, next := range n.next {
+		if !open[side] {
+			branch.Condition = conditions[1-side]
+		} else if !branch.Check && n.loop != nil && !n.loop.Contains(next.loop) {
+			branch.Condition, branch.Leaves = conditions[1-side], n.loop
+		}
+	}
+	m.entry.Branches = append(m.entry.Branches, branch)
+	return branch
+}
+
+// maxPairing bounds the search for the two paths that parted last.
+const maxPairing = 12
+
+// merge joins states, those that parted last first, so that each join undoes one branch.
+func (m *machine) merge(states []*state) *state {
+	for len(states) > 1 {
+		first, second, deepest := len(states)-2, len(states)-1, -1
+		for i := max(len(states)-maxPairing, 0); i < len(states) && len(states) > 2; i++ {
+			for j := i + 1; j < len(states); j++ {
+				if depth := sharedCondition(states[i].conditions, states[j].conditions).length(); depth > deepest {
+					first, second, deepest = i, j, depth
+				}
+			}
+		}
+		m.absorb(states[first], states[second])
+		states = slices.Delete(states, second, second+1)
+	}
+	return states[0]
+}
+
+func (m *machine) absorb(s, other *state) {
+	var tookFirst *Term
+	s.conditions, tookFirst = m.join(s.conditions, other.conditions)
+	for i, value := range other.stack {
+		s.stack[i] = m.choice(tookFirst, s.stack[i], value)
+	}
+	s.heap = m.joinMemory(tookFirst, s.heap, other.heap)
+	s.scratch = m.joinMemory(tookFirst, s.scratch, other.scratch)
+	s.storage = joinStorage(tookFirst, s.storage, other.storage)
+	if s.free != other.free {
+		s.free = m.newPointer()
+	}
+	if s.lastCall == nil {
+		s.lastCall = other.lastCall
+	}
+}

@@ -1,0 +1,191 @@
+package rules
+
+import (
+	"slices"
+
+	"github.com/ethereum/go-ethereum/core/vm"
+
+	"solward/analyzers/evm"
+)
+
+// judgeBalance handles an unguarded change to an account's holdings: taking from another, or creating out of nothing.
+func (r *roles) judgeBalance(o *opening, write *evm.Write) {
+	if len(write.Keys) != 1 {
+		return
+	}
+	name, entry, account := quoteVariable(write.Variable), write.Entry, write.Keys[0]
+	added, subtracted := write.Change()
+	o.flags["moves-funds"] = true
+	switch {
+	case subtracted != nil && isInput(account) && !consultsSpender(entry, account) && !paysOut(entry, account):
+		o.explain("take-balance", textbook, "take from any account's entry in "+name+" without its consent", nil, "")
+		if !subtracted.From(evm.FromInput) || slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return !call.IsStatic() }) {
+			o.strength = doubtful
+		}
+	case (added.From(evm.FromInput) || isInput(write.Value)) && !takesSomething(entry):
+		o.explain("mint", likely, "create any amount in "+name, nil, "")
+		if requires(o.event, func(r requirement) bool {
+			return r.From(evm.FromStorage|evm.FromCall|evm.FromHash) && !isOverflowCheck(r.Term) && !r.merged
+		}) {
+			o.strength = doubtful
+		}
+	}
+}
+
+// consultsSpender reports whether an entry point reads a record that ties the caller to an account.
+func consultsSpender(entry *evm.Entry, account *evm.Term) bool {
+	return slices.ContainsFunc(entry.Reads, func(read *evm.Read) bool {
+		return len(read.Keys) > 1 && read.Keys[0].Bare() == account.Bare() && read.Keys[len(read.Keys)-1].IsSender()
+	})
+}
+
+func paysOut(entry *evm.Entry, account *evm.Term) bool {
+	return slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
+		payment, ok := call.Payment()
+		return ok && payment.To.Bare() == account.Bare()
+	})
+}
+
+// takesSomething reports whether an entry point debits a record, counts Ether or calls a contract that may.
+func takesSomething(entry *evm.Entry) bool {
+	return slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return !call.IsStatic() }) ||
+		slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool {
+			return write.Value.From(evm.FromCallValue) || len(write.Keys) > 0 && debits(write.Value)
+		})
+}
+
+func debits(value *evm.Term) bool {
+	for part := range value.Parts(evm.FromStorage) {
+		if part.Op == evm.Sub {
+			return true
+		}
+	}
+	return value.Is(0)
+}
+
+// callOpening judges a call that anyone can trigger.
+func (r *roles) callOpening(call *evm.Call) (opening, bool) {
+	if call.Target == nil || call.IsStatic() {
+		return opening{}, false
+	}
+	o := opening{event: &call.Event, flags: evidence{}}
+	payment, pays := call.Payment()
+	access := call.Access()
+	switch {
+	case access > evm.Member:
+	case pays && payment.From == nil && (isInput(payment.To) || payment.To.IsSender()) && isRepeatable(call, payment):
+		o.explain("repeat-payout", likely, "collect the same payment again and again, since nothing records it", nil, "")
+	case access != evm.Anyone:
+	case call.IsDelegate() && isInput(call.Target):
+		o.explain("delegatecall", textbook, "run any code with this contract's storage and funds", nil, "")
+	case pays && isInput(payment.From):
+		o.explain("take-tokens", likely, "move the tokens of any account that has approved this contract", nil, "")
+		if !isInput(payment.To) && !payment.To.IsSender() && credits(call.Entry, payment.From) {
+			o.strength = doubtful
+		}
+	case pays && payment.From == nil && (isInput(payment.To) || payment.To.IsSender()):
+		r.judgePayout(&o, call, payment)
+	case isInput(call.Target) && !call.HasSelector && call.Data.From(evm.FromInput) && call.Op == vm.CALL:
+		o.explain("any-call", arguable, "make this contract send any call to any address", nil, "")
+		if !r.keepsFunds() {
+			o.strength = doubtful
+		}
+	}
+	if o.kind == "" {
+		return opening{}, false
+	}
+	o.flags["runs-code"], o.flags["moves-funds"] = !pays, pays
+	if o.kind != "repeat-payout" && (dependsOnState(o.event, nil) && !onlyChecksFunds(o.event) || isPaidFor(o.event)) {
+		o.strength = min(o.strength, doubtful)
+	}
+	return o, true
+}
+
+func credits(entry *evm.Entry, account *evm.Term) bool {
+	return slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool {
+		return write.Value.Bare() == account.Bare() || slices.ContainsFunc(write.Keys, func(key *evm.Term) bool { return key.Bare() == account.Bare() })
+	})
+}
+
+// isRepeatable reports whether a payout is the caller's recorded due, in a call that records nothing.
+func isRepeatable(call *evm.Call, payment evm.Payment) bool {
+	amount := payment.Amount.Bare()
+	isDue := amount.Op == evm.Stored && amount.Place.KeyedBy(evm.FromCaller)
+	changes := slices.ContainsFunc(call.Entry.Writes, func(write *evm.Write) bool { return !isRestored(call.Entry, write.Variable) })
+	return isDue && !changes && !hasOtherCalls(call)
+}
+
+func hasOtherCalls(call *evm.Call) bool {
+	return slices.ContainsFunc(call.Entry.Calls, func(other *evm.Call) bool {
+		return other != call && !other.IsStatic() && !other.DeclaredView() && (!makesPayment(other) || pullsPayment(other))
+	})
+}
+
+func (r *roles) judgePayout(o *opening, call *evm.Call, payment evm.Payment) {
+	if payment.Amount.From(evm.FromCallValue) || hasOtherCalls(call) || !isUnearned(payment.Amount) {
+		return
+	}
+	if slices.ContainsFunc(call.Entry.Writes, func(write *evm.Write) bool { return len(write.Keys) > 0 || write.Value.From(evm.FromCallValue) }) {
+		return
+	}
+	asset := "Ether"
+	if payment.Token != nil {
+		asset = "tokens"
+	}
+	o.explain("drain", textbook, "take the contract's "+asset, nil, "")
+	if r.passesFundsOn(call.Entry) {
+		o.strength = doubtful
+	}
+}
+
+// isUnearned reports whether an amount is the caller's choice, a constant or the contract's whole holdings.
+func isUnearned(amount *evm.Term) bool {
+	for part := range amount.Parts(evm.FromStorage | evm.FromCall | evm.FromUnknown) {
+		switch {
+		case part.Op == evm.Stored && len(part.Place.Keys) > 0, part.Op == evm.Unknown:
+			return false
+		case part.Op == evm.Result && !isOwnTokenBalance(part):
+			return false
+		}
+	}
+	return true
+}
+
+func isOwnTokenBalance(result *evm.Term) bool {
+	call := result.Call
+	return call.Selector == evm.SelectorBalanceOf && len(call.Args) > 0 && call.Args[0].Bare().Op == evm.This
+}
+
+// onlyChecksFunds reports whether the only state that an event depends on is the outcome of payments and the contract's holdings.
+func onlyChecksFunds(event *evm.Event) bool {
+	return !requires(event, func(r requirement) bool {
+		if r.From(evm.FromClock | evm.FromEntropy | evm.FromHash) {
+			return true
+		}
+		for part := range r.Parts(evm.FromStorage | evm.FromCall) {
+			if part.Op == evm.Stored && !isRestored(event.Entry, part.Place.Variable) && part.Bits != 160 ||
+				part.Op == evm.Result && !isOwnTokenBalance(part) && !makesPayment(part.Call) && !part.Call.IsDelegate() {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// keepsFunds reports whether the contract has something to lose: an admin, accounts, or its users' approvals.
+func (r *roles) keepsFunds() bool {
+	return r.hasAdmin || r.keepsAccounts() || slices.ContainsFunc(r.Entries, func(entry *evm.Entry) bool { return slices.ContainsFunc(entry.Calls, pullsPayment) })
+}
+
+func (r *roles) keepsAccounts() bool {
+	return slices.ContainsFunc(r.Variables, func(variable *evm.Variable) bool { return r.of[variable].balance })
+}
+
+// passesFundsOn recognises a router: it has no admin, and forwards to other contracts what it holds only within a transaction.
+func (r *roles) passesFundsOn(sweeper *evm.Entry) bool {
+	return !r.hasAdmin && !r.keepsAccounts() && slices.ContainsFunc(r.Entries, func(entry *evm.Entry) bool {
+		return entry != sweeper && slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
+			return call.HasSelector && !call.IsStatic() && !makesPayment(call)
+		})
+	})
+}

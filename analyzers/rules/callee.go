@@ -1,0 +1,128 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ethereum/go-ethereum/core/vm"
+
+	"solward/analyzers/evm"
+	"solward/solc"
+)
+
+// A reach says how easily an attacker gets to run code during a call.
+type reach int
+
+const (
+	// sealed calls cannot come back.
+	sealed reach = iota
+	// trusted calls go to a contract that only an admin chooses.
+	trusted
+	// informed calls go to such a contract too, but tell it of an account that the caller chooses.
+	informed
+	// hooked calls move a fixed token to or from such an account, and some tokens notify it.
+	hooked
+	// handedOver calls run the attacker's own code.
+	handedOver
+)
+
+func (p *pass) reachOf(call *evm.Call) reach {
+	switch {
+	case call.IsStatic() || call.HasOnlyStipend():
+		return sealed
+	case call.Target == nil:
+		if created := createdContract(call.Syntax()); created != nil && callsOut(created, true) && call.Data.From(evm.FromCaller|evm.FromInput) {
+			return informed
+		}
+		return sealed
+	case call.Target.Bare().Op == evm.This || call.IsDelegate() && !p.isChosen(call.Target) || call.DeclaredView() || p.hasHarmlessCode(call.Target):
+		return sealed
+	case p.isChosen(call.Target):
+		return handedOver
+	}
+	if payment, ok := call.Payment(); ok && payment.Token != nil && (p.isChosen(payment.To) || payment.From != nil && p.isChosen(payment.From)) {
+		if call.NotifiesRecipient() && p.isChosen(payment.To) {
+			return handedOver
+		}
+		return hooked
+	}
+	if call.Op == vm.CALL && slices.ContainsFunc(call.Args, (*evm.Term).IsSender) {
+		return informed
+	}
+	return trusted
+}
+
+// hasHarmlessCode reports whether an address only ever holds contracts that this one creates and that call nobody.
+func (p *pass) hasHarmlessCode(target *evm.Term) bool {
+	var values []*solc.Node
+	switch target = target.Bare(); target.Op {
+	case evm.Success:
+		values = append(values, target.Call.Syntax())
+	case evm.Immutable:
+		values = assignedValues(target.Node)
+	case evm.Stored:
+		for _, write := range target.Place.Writes {
+			value := write.Value.Bare()
+			if value.Op != evm.Success {
+				return false
+			}
+			values = append(values, value.Call.Syntax())
+		}
+	}
+	return len(values) > 0 && !slices.ContainsFunc(values, func(value *solc.Node) bool {
+		created := createdContract(value)
+		return created == nil || callsOut(created, false)
+	})
+}
+
+// assignedValues returns the expressions that an immutable variable is given.
+func assignedValues(variable *solc.Node) []*solc.Node {
+	values := variable.All("value")
+	for node := range variable.Parent.Walk() {
+		if left := node.Child("leftHandSide"); left != nil && left.Declaration == variable {
+			values = append(values, node.Child("rightHandSide"))
+		}
+	}
+	return values
+}
+
+// createdContract returns the contract that a "new" in an expression deploys, or nil.
+func createdContract(expression *solc.Node) *solc.Node {
+	for node := range expression.Walk() {
+		if name := node.Child("typeName"); node.Kind == "NewExpression" && name != nil {
+			return name.Declaration
+		}
+	}
+	return nil
+}
+
+// callsOut reports whether a contract's source, or its constructors' alone, may call another contract.
+func callsOut(contract *solc.Node, constructorsOnly bool) bool {
+	for _, base := range contract.Bases {
+		for _, member := range base.Children {
+			if constructorsOnly && member.Variant != "constructor" {
+				continue
+			}
+			for node := range member.Walk() {
+				if mayCallOut(node) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func mayCallOut(node *solc.Node) bool {
+	switch callee := node.Declaration; {
+	case node.Kind == "InlineAssembly":
+		return strings.Contains(node.Span.Text(), "call(")
+	case node.Kind != "MemberAccess":
+		return false
+	case callee == nil:
+		return node.Name == "call" || node.Name == "delegatecall" || node.Name == "callcode"
+	default:
+		changesState := callee.Kind == "FunctionDefinition" && callee.Mutability != "view" && callee.Mutability != "pure"
+		return changesState && node.Child("expression").Name != "super"
+	}
+}

@@ -1,0 +1,284 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ethereum/go-ethereum/core/vm"
+
+	"solward/analyzers/evm"
+)
+
+var reentrancy = &Rule{
+	Name:    "reentrancy",
+	Summary: "State is updated only after a call that can come back and use it.",
+	Slither: []string{"reentrancy-eth", "reentrancy-no-eth", "reentrancy-benign", "reentrancy-events", "reentrancy-unlimited-gas", "reentrancy-balance"},
+	Evidence: []string{
+		Strength, "callee-is-chosen", "moves-token", "sends-ether", "stale-value-sizes-call", "stale-value-guards-call",
+		"same-function", "read-only", "admin-only",
+	},
+	find: findReentrancy,
+}
+
+// A reliance says what the code before a call did with a value that it updates after the call.
+type reliance int
+
+const (
+	unused reliance = iota
+	consulted
+	// guarding values decide that the call happens; sizing values flow into it or overwrite the state afterwards.
+	guarding
+	sizing
+)
+
+// An exposure is a late write together with a way back in that sees the old value.
+type exposure struct {
+	write    *evm.Write
+	reliance reliance
+	door     *evm.Entry
+	// partner is set when the harm is that the door combines the old value with this one, which is already updated.
+	partner string
+}
+
+func findReentrancy(p *pass) {
+	for _, entry := range p.Entries {
+		if entry.Kind == evm.Constructor || len(entry.Writes) == 0 {
+			continue
+		}
+		for _, call := range entry.Calls {
+			if reach := p.reachOf(call); reach != sealed {
+				if worst, found := p.worstExposure(call, reach); found {
+					p.reportReentrancy(call, reach, worst)
+				}
+			}
+		}
+	}
+}
+
+func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found bool) {
+	seen := map[*evm.Term]bool{}
+	for _, write := range call.Entry.Writes {
+		if seen[write.Address] && write.Bits == 256 || !call.Precedes(&write.Event) || isSettledBefore(call, write) {
+			continue
+		}
+		seen[write.Address] = true
+		e := exposure{write: write, reliance: relianceOn(call, write)}
+		if found && e.reliance <= worst.reliance && worst.partner == "" {
+			continue
+		}
+		doors := p.openDoors(call, write)
+		if e.reliance != unused {
+			if i := slices.IndexFunc(doors, func(door *evm.Entry) bool { return actsOn(door, write.Variable) }); i >= 0 {
+				e.door = doors[i]
+			}
+		}
+		if e.door == nil && reach >= hooked && !found {
+			e.door, e.partner = tornReader(doors, call, write.Variable)
+		}
+		if e.door != nil {
+			worst, found = e, true
+		}
+	}
+	return worst, found
+}
+
+// isSettledBefore reports whether the late write only follows up one made before the call: it frees a lock,
+// or restores a balance when the call failed.
+func isSettledBefore(call *evm.Call, late *evm.Write) bool {
+	return slices.ContainsFunc(call.Entry.Writes, func(early *evm.Write) bool {
+		_, debit := late.Change()
+		credit, _ := early.Change()
+		return early.Same(late.Place) && early.Precedes(&call.Event) && (credit == nil || debit == nil && !late.Value.Is(0))
+	})
+}
+
+func relianceOn(call *evm.Call, late *evm.Write) reliance {
+	holds := func(value *evm.Term) bool {
+		for place := range value.Places() {
+			if place.Same(late.Place) {
+				return true
+			}
+		}
+		return false
+	}
+	var readBefore, readAfter bool
+	for _, read := range call.Entry.Reads {
+		if read.Same(late.Place) {
+			readBefore = readBefore || read.Precedes(&call.Event)
+			readAfter = readAfter || call.Precedes(&read.Event) && read.Precedes(&late.Event)
+		}
+	}
+	switch {
+	case !readBefore:
+		return unused
+	case holds(call.Value) || holds(call.Data) || holds(call.Target) || holds(late.Value) && !readAfter:
+		return sizing
+	}
+	for condition := range call.Conditions.All() {
+		if condition.Branch != nil && !condition.Branch.Generated && holds(condition.Term) {
+			return guarding
+		}
+	}
+	return consulted
+}
+
+// openDoors returns the entry points that the callee can run to their end, the calling one first.
+func (p *pass) openDoors(call *evm.Call, late *evm.Write) []*evm.Entry {
+	replay := call.Replay()
+	if len(late.Keys) == 0 {
+		// A lock for each account does not protect what all accounts share.
+		replay = call.ReplayAsStranger()
+	}
+	tripwires := tripwiresOf(call)
+	var doors []*evm.Entry
+	for _, entry := range p.Entries {
+		if entry.Kind != evm.External && entry != call.Entry {
+			continue
+		}
+		touches := slices.ContainsFunc(entry.Reads, func(read *evm.Read) bool { return read.Variable == late.Variable })
+		trips := slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return slices.Contains(tripwires, write.Variable) })
+		if !touches || trips || !canFinish(entry, replay) || entry != call.Entry && entry.Access() == evm.Admin {
+			continue
+		}
+		doors = append(doors, entry)
+		if entry == call.Entry {
+			doors[0], doors[len(doors)-1] = entry, doors[0]
+		}
+	}
+	return doors
+}
+
+// canFinish reports whether a call can succeed, with an effect if the entry point has any, despite the locks that are held.
+func canFinish(entry *evm.Entry, replay *evm.Replay) bool {
+	return slices.ContainsFunc(entry.Exits, func(exit *evm.Exit) bool { return !replay.Blocks(&exit.Event) }) &&
+		(len(entry.Writes) == 0 || slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return !replay.Blocks(&write.Event) }))
+}
+
+// tripwiresOf returns the counters that are bumped before a call and must be unchanged after it.
+func tripwiresOf(call *evm.Call) []*evm.Variable {
+	var counters []*evm.Variable
+	for _, branch := range call.Entry.Branches {
+		if test := branch.Condition; branch.Check && test.Op == evm.Equal && call.Precedes(&branch.Event) {
+			for i, side := range test.Args {
+				if side.Op == evm.Stored && side.Detail != nil && test.Args[1-i].Reads(side.Place.Variable) {
+					counters = append(counters, side.Place.Variable)
+				}
+			}
+		}
+	}
+	return counters
+}
+
+// actsOn reports whether an entry point's effects depend on a variable. Only adding to it gains an attacker nothing.
+func actsOn(entry *evm.Entry, variable *evm.Variable) bool {
+	if !entry.ChangesState() {
+		return false
+	}
+	return slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool {
+		return !branch.Generated && branch.Condition.Reads(variable) && !isOverflowCheck(branch.Condition)
+	}) || slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
+		return call.Value.Reads(variable) || call.Data.Reads(variable) || call.Target.Reads(variable)
+	}) || slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool {
+		if added, _ := write.Change(); added != nil {
+			return added.Reads(variable)
+		}
+		return write.Value.Reads(variable) || slices.ContainsFunc(write.Keys, func(key *evm.Term) bool { return key.Reads(variable) })
+	})
+}
+
+// tornReader finds a door that computes one value from the stale variable and from something that has already changed.
+func tornReader(doors []*evm.Entry, call *evm.Call, stale *evm.Variable) (door *evm.Entry, partner string) {
+	for _, door := range doors {
+		for _, result := range resultsOf(door) {
+			for ratio := range result.Parts(evm.FromStorage) {
+				if ratio.Op != evm.Div || !ratio.Reads(stale) {
+					continue
+				}
+				if partner := changedPart(ratio, call, stale); partner != "" {
+					return door, partner
+				}
+			}
+		}
+	}
+	return nil, ""
+}
+
+func resultsOf(entry *evm.Entry) []*evm.Term {
+	var results []*evm.Term
+	for _, exit := range entry.Exits {
+		results = append(results, exit.Values...)
+	}
+	for _, write := range entry.Writes {
+		results = append(results, write.Value)
+	}
+	for _, call := range entry.Calls {
+		results = append(results, call.Value)
+	}
+	return results
+}
+
+func changedPart(value *evm.Term, call *evm.Call, stale *evm.Variable) string {
+	for _, early := range call.Entry.Writes {
+		if early.Variable != stale && value.Reads(early.Variable) && early.Precedes(&call.Event) {
+			return quoteVariable(early.Variable)
+		}
+	}
+	for part := range value.Parts(evm.FromBalance) {
+		if part.Op == evm.Op(vm.BALANCE) && part.Detail.Op == evm.This && call.SendsEther() {
+			return "the contract's balance"
+		}
+	}
+	return ""
+}
+
+func (p *pass) reportReentrancy(call *evm.Call, reach reach, e exposure) {
+	adminOnly := call.Access() == evm.Admin
+	name, kind := quoteVariable(e.write.Variable), "cross-function"
+	message := fmt.Sprintf("%s is updated only after this call, so the callee can enter %s and use its old value.", name, quoteEntry(e.door))
+	switch {
+	case e.partner != "":
+		if !e.door.ChangesState() {
+			kind = "read-only"
+		}
+		message = fmt.Sprintf("During this call %s has changed but %s has not, so the callee can make %s compute a wrong value.", e.partner, name, quoteEntry(e.door))
+	case e.door == call.Entry:
+		kind = "same-function"
+		message = fmt.Sprintf("%s is updated only after this call, so the callee can enter %s again and use its old value.", name, quoteEntry(e.door))
+	}
+	position, steps := Place(&call.Event, partingDepth(&call.Event, &e.write.Event), "the call that can come back")
+	steps = append(steps, StepAt(&e.write.Event, name+" is updated here, too late"))
+	if e.door != call.Entry && e.door.Function != nil {
+		steps = append(steps, Step{e.door.Function.NameSpan, quoteEntry(e.door) + " can be called in between"})
+	}
+	payment, _ := call.Payment()
+	p.report(Candidate{
+		Kind: kind, Position: position, Message: message, Related: steps,
+		Event: &call.Event, Variable: e.write.Variable, Cause: &e.write.Event,
+	}, reentrancyStrength(reach, e, adminOnly), evidence{
+		"callee-is-chosen":        reach == handedOver,
+		"moves-token":             payment.Token != nil,
+		"sends-ether":             call.SendsEther(),
+		"stale-value-sizes-call":  e.reliance == sizing,
+		"stale-value-guards-call": e.reliance == guarding,
+		"same-function":           e.door == call.Entry,
+		"read-only":               kind == "read-only",
+		"admin-only":              adminOnly,
+	})
+}
+
+func reentrancyStrength(reach reach, e exposure, adminOnly bool) float64 {
+	decisive := e.reliance >= guarding && e.partner == ""
+	switch {
+	case adminOnly:
+		return unlikely
+	case reach == handedOver && decisive:
+		return textbook
+	case reach == handedOver || reach == hooked && decisive:
+		return likely
+	case reach == informed && decisive && e.write.KeyedBy(evm.FromCaller):
+		return arguable
+	case reach >= informed || decisive:
+		return doubtful
+	}
+	return unlikely
+}

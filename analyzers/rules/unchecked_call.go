@@ -1,0 +1,86 @@
+package rules
+
+import (
+	"fmt"
+	"slices"
+
+	"solward/analyzers/evm"
+)
+
+var uncheckedCall = &Rule{
+	Name:     "unchecked-call",
+	Summary:  "The code goes on as if a call had succeeded, without looking at its result.",
+	Slither:  []string{"unchecked-lowlevel", "unchecked-send", "unchecked-transfer", "unused-return"},
+	Evidence: []string{Strength, "token-result", "sends-ether", "pulls-payment", "changes-state", "admin-only", "in-assembly"},
+	find:     findUncheckedCall,
+}
+
+func findUncheckedCall(p *pass) {
+	for _, entry := range p.Entries {
+		for _, call := range entry.Calls {
+			switch {
+			case call.Target == nil || call.IsStatic():
+			case !call.SuccessUsed:
+				p.reportUnchecked(call, "low-level", "This call can fail without reverting, and %s goes on as if it had succeeded.")
+			case p.ignoresTokenResult(call):
+				p.reportUnchecked(call, "token", "A token can refuse this transfer by returning false, and %s goes on as if it had succeeded.")
+			}
+		}
+	}
+}
+
+// ignoresTokenResult reports whether an ERC-20 transfer is declared to return a bool that nothing reads.
+func (p *pass) ignoresTokenResult(call *evm.Call) bool {
+	if call.Selector != evm.SelectorTransfer && call.Selector != evm.SelectorTransferFrom || call.ResultUsed {
+		return false
+	}
+	node := call.Syntax()
+	return node != nil && node.Type == "bool" && call.Target.Bare().Op != evm.This && !p.hasHarmlessCode(call.Target) && !isMeasured(call)
+}
+
+// isMeasured reports whether the token's balance is read both before and after a transfer, which shows what really moved.
+func isMeasured(transfer *evm.Call) bool {
+	var before, after bool
+	for _, call := range transfer.Entry.Calls {
+		if call.Selector == evm.SelectorBalanceOf && call.Target == transfer.Target {
+			before, after = before || call.Precedes(&transfer.Event), after || transfer.Precedes(&call.Event)
+		}
+	}
+	return before && after
+}
+
+// droppingDepth returns the depth of the statement that lets the result go, for a helper may return it to its caller.
+func droppingDepth(call *evm.Call) int {
+	trail := call.Trail()
+	depth := len(trail) - 1
+	for depth > 0 && trail[depth].Node.Enclosing("Return") != nil {
+		depth--
+	}
+	return depth
+}
+
+func (p *pass) reportUnchecked(call *evm.Call, kind, format string) {
+	changesState := slices.ContainsFunc(call.Entry.Writes, func(write *evm.Write) bool { return !isRestored(call.Entry, write.Variable) })
+	adminOnly := call.Entry.Kind == evm.Constructor || call.Access() == evm.Admin
+	inAssembly := call.Syntax() != nil && call.Syntax().Kind == "InlineAssembly"
+	strength := textbook
+	switch {
+	case inAssembly && call.Entry.Kind == evm.Internal && !changesState:
+		// A library that is written in assembly drops a result on purpose.
+		strength = doubtful
+	case kind == "token" && adminOnly && !changesState:
+		strength = arguable
+	case !changesState || adminOnly:
+		strength = likely
+	}
+	position, steps := Place(&call.Event, droppingDepth(call), "the call whose result is dropped")
+	function := call.Entry.Name()
+	if position.Function != nil {
+		function = evm.FunctionName(position.Function)
+	}
+	p.report(Candidate{Kind: kind, Position: position, Related: steps, Event: &call.Event, Message: fmt.Sprintf(format, Quote(function))},
+		strength, evidence{
+			"token-result": kind == "token", "sends-ether": call.SendsEther(), "pulls-payment": pullsPayment(call),
+			"changes-state": changesState, "admin-only": adminOnly, "in-assembly": inAssembly,
+		})
+}
