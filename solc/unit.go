@@ -1,9 +1,14 @@
 package solc
 
-import "github.com/Masterminds/semver/v3"
+import (
+	"encoding/json"
+
+	"github.com/Masterminds/semver/v3"
+)
 
 // A Unit is one finished compilation. It is never changed after it is returned, so goroutines may share it.
 type Unit struct {
+	// Version is nil if no compiler could be chosen.
 	Version *semver.Version
 	// Sources holds the targets and all that they import, sorted by path.
 	Sources []*Source
@@ -23,7 +28,9 @@ type Source struct {
 	Target bool
 	// Dependency is true for code that the user did not write.
 	Dependency bool
-	AST        *Node
+	// AST is nil if the file could not be compiled. An imported file's lacks the contracts and
+	// library functions that no target can reach.
+	AST *Node
 }
 
 // A Span is a range of bytes. Its Source is nil for code that the compiler or the harness made up.
@@ -60,6 +67,11 @@ type Contract struct {
 	// Wrappers holds the selectors that only the harness added; they are not entry points.
 	// The value is the modifier that the wrapper applies, or nil if it only forces functions to be emitted.
 	Wrappers map[uint32]*Node
+	// ABI describes the constructor, the real entry points, the events and the errors.
+	ABI json.RawMessage
+	// Rescues is set on a second Contract for the same Definition, compiled with viaIR. It holds the
+	// functions that are too deep for the stack, and so are stubs in the first. Use it for them alone.
+	Rescues []*Node
 }
 
 // Code is bytecode with its source map.
@@ -72,7 +84,7 @@ type Code struct {
 	Immutables map[int]*Node
 	// Libraries maps the offset of each 20-byte library address to the library's definition.
 	Libraries map[int]*Node
-	// Optimized is true when stack-too-deep forced the optimizer or viaIR, whose source maps are coarse.
+	// Optimized is true when stack-too-deep forced viaIR, whose source map is coarse.
 	Optimized bool
 }
 
@@ -103,4 +115,7 @@ type Problem struct {
 	// Skipped is the function or modifier that was left out so that the rest could be compiled, if any.
 	Skipped *Node
 	Message string
+	// CompileError is true for a fault in the code that any compiler run would show, such as a type
+	// error or a missing import. It is false where the limit is solward's or the machine's.
+	CompileError bool
 }

@@ -41,9 +41,10 @@ type File struct {
 	syntax.Directives
 	// Imported holds the file that each of Imports names, or nil if there is none.
 	Imported []*File
+	// Digest covers the path, the text and what the imports lead to.
+	Digest [32]byte
 
 	real     string
-	digest   [32]byte
 	problems []Problem
 	outline  func() *syntax.File
 }
@@ -62,6 +63,8 @@ type Problem struct {
 	File    *File
 	Range   syntax.Range
 	Message string
+	// InCode is true if the fault lies in the code, not in a setting or a limit.
+	InCode bool
 }
 
 // Only returns the job for those of its targets that keep accepts.
@@ -120,4 +123,14 @@ func (j *Job) Split(workers int) []*Job {
 		}
 	}
 	return batches
+}
+
+// ImportOf returns the path in the first of the file's imports that leads, however indirectly, to another file.
+func (f *File) ImportOf(other *File) syntax.Range {
+	for i, imported := range f.Imported {
+		if imported != nil && slices.Contains(closureOf(imported), other) {
+			return f.Imports[i].Literal
+		}
+	}
+	return syntax.Range{}
 }

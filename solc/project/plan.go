@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -132,7 +133,7 @@ func (p *planner) load() {
 			group.Go(func() error {
 				text, err := p.snapshot.Read(file.Path)
 				file.setText(text)
-				file.digest, failures[i] = sha256.Sum256([]byte(text)), err
+				file.Digest, failures[i] = sha256.Sum256([]byte(text)), err
 				for _, directive := range file.Imports {
 					path, err := p.resolve(file.real, directive.Path)
 					resolutions[i] = append(resolutions[i], resolution{path, err})
@@ -172,7 +173,8 @@ func (p *planner) reportUnreadableImports() {
 
 func (f *File) failImport(index int, reason error) {
 	directive := f.Imports[index]
-	f.problems = append(f.problems, Problem{f, directive.Literal, fmt.Sprintf("cannot import %q: %v", directive.Path, reason)})
+	message := fmt.Sprintf("cannot import %q: %v", directive.Path, reason)
+	f.problems = append(f.problems, Problem{f, directive.Literal, message, errors.Is(reason, errNotFound)})
 }
 
 func (p *planner) importedFile(resolved string) *File {
@@ -265,7 +267,7 @@ func (p *planner) key(target *Target, versions []*semver.Version) string {
 		fmt.Fprintln(hash, problem.Message)
 	}
 	for _, file := range target.Closure {
-		hash.Write(file.digest[:])
+		hash.Write(file.Digest[:])
 	}
 	return hex.EncodeToString(hash.Sum(nil))
 }
@@ -273,14 +275,14 @@ func (p *planner) key(target *Target, versions []*semver.Version) string {
 // seal folds into a file's digest all else about it that a compilation depends on.
 func (f *File) seal() {
 	hash := sha256.New()
-	hash.Write(f.digest[:])
+	hash.Write(f.Digest[:])
 	fmt.Fprintln(hash, f.Path, f.Dependency)
 	for _, imported := range f.Imported {
 		if imported != nil {
 			_, _ = io.WriteString(hash, imported.Path+"\n")
 		}
 	}
-	hash.Sum(f.digest[:0])
+	hash.Sum(f.Digest[:0])
 }
 
 func (p *planner) plan() []*Job {

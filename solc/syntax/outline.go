@@ -13,6 +13,8 @@ type File struct {
 	Contracts []*Contract
 	// Members holds what the file declares outside its contracts.
 	Members
+	// UnclosedComment is the "/*" of a comment that runs to the end of the text, or the zero Range.
+	UnclosedComment Range
 }
 
 // Members are the declarations of a contract, or those at the top level of a file.
@@ -69,6 +71,8 @@ type Function struct {
 	Invocations []Invocation
 	// Body includes the braces. It is the zero Range if there is none.
 	Body Range
+	// Unbalanced is true if the body's braces do not match, so that its end is a guess.
+	Unbalanced bool
 }
 
 // A Parameter is a parameter or a return value.

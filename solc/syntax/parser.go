@@ -9,6 +9,9 @@ func Parse(text string) *File {
 	depth, balanced := 0, true
 	for token := range Tokens(text) {
 		if token.Kind == Comment {
+			if inside, isBlock := strings.CutPrefix(token.In(text), "/*"); isBlock && !strings.HasSuffix(inside, "*/") {
+				file.UnclosedComment = Range{token.Start, token.Start + len("/*")}
+			}
 			continue
 		}
 		file.Tokens = append(file.Tokens, token)
@@ -218,7 +221,7 @@ func (p *parser) function(contractName string) *Function {
 		function.Kind, function.Name = "constructor", ""
 	}
 	if open := p.next; p.accept("{") {
-		p.body(first)
+		function.Unbalanced = !p.body(first)
 		function.Body = p.since(open)
 	} else {
 		p.accept(";")
@@ -252,7 +255,7 @@ func (p *parser) parameters() []Parameter {
 	depth := 0
 	for _, token := range p.parenthesized() {
 		switch word := token.In(p.Text); {
-		case word == "," && depth == 0:
+		case word == "," && depth == 0 && len(words) > 0:
 			parameters, words = append(parameters, splitParameter(words)), nil
 			continue
 		case word == "(":
@@ -287,39 +290,31 @@ func splitParameter(words []string) Parameter {
 	return parameter
 }
 
-// body reads up to the end of a body whose opening brace was just read. header indexes the function's first token.
-func (p *parser) body(header int) {
-	open := p.next
+// body reads up to the end of a body whose opening brace was just read, and reports whether its
+// braces match. header indexes the function's first token.
+func (p *parser) body(header int) bool {
 	margin, ownLine := p.indentation(header)
-	for depth := 1; !p.done(); {
-		if p.byIndentation && ownLine {
-			if indent, leads := p.indentation(p.next); leads && indent <= margin {
-				if indent == margin {
-					p.accept("}")
-				}
-				return
+	useMargin := p.byIndentation && ownLine
+	depth, closedEarly := 1, false
+	for !p.done() && (depth > 0 || useMargin) {
+		last := false
+		if indent, leads := p.indentation(p.next); useMargin && leads && indent <= margin {
+			if last = indent == margin && p.word(0) == "}"; !last {
+				break
 			}
 		}
+		closedEarly = closedEarly || depth <= 0
 		switch p.take() {
 		case "{":
 			depth++
 		case "}":
 			depth--
 		}
-		if depth <= 0 && (!p.byIndentation || !ownLine || !p.continuesDeeper(margin, open)) {
-			return
+		if last {
+			break
 		}
 	}
-}
-
-// continuesDeeper reports whether the code after a closing brace is still indented like the body
-// that starts at token index open, which means that the brace is one too many.
-func (p *parser) continuesDeeper(margin, open int) bool {
-	if _, multiline := p.indentation(open); !multiline || p.done() {
-		return false
-	}
-	indent, leads := p.indentation(p.next)
-	return !leads || indent > margin || indent == margin && p.word(0) == "}"
+	return depth == 0 && !closedEarly
 }
 
 // indentation returns the width of the blanks before a token, and whether nothing else precedes it on its line.

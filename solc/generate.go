@@ -1,0 +1,222 @@
+package solc
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"solward/solc/harness"
+	"solward/solc/project"
+	"solward/solc/syntax"
+)
+
+// A generator gets the bytecode of valid code. One function that is too deep for the stack makes
+// solc drop all bytecode, so the generator finds such functions and compiles them another way.
+type generator struct {
+	*compilation
+	// results holds the contracts of each subject, and failures why a subject has none.
+	results  map[harness.Subject][]*Contract
+	failures map[harness.Subject]string
+	// deep holds the functions that the plain pipeline cannot compile, with their file.
+	deep map[*syntax.Function]*project.File
+	// rescued holds the functions whose code comes from viaIR, and so maps to no line of theirs.
+	rescued map[*Node]bool
+}
+
+func (c *compilation) generate(ctx context.Context) error {
+	g := &generator{
+		compilation: c, results: map[harness.Subject][]*Contract{}, failures: map[harness.Subject]string{},
+		deep: map[*syntax.Function]*project.File{}, rescued: map[*Node]bool{},
+	}
+	err := g.all(ctx)
+	if err != nil && cancellation(ctx, err) == nil {
+		for _, target := range c.remaining.Targets {
+			c.blame(target, fault{message: err.Error()})
+		}
+		return nil
+	}
+	return err
+}
+
+func (g *generator) all(ctx context.Context) error {
+	first := g.latest
+	if err := g.plantTrees(ctx); err != nil {
+		return err
+	}
+	if err := g.collect(ctx, first); err != nil {
+		return err
+	}
+	if err := g.forceUnemitted(ctx); err != nil {
+		return err
+	}
+	for _, subject := range g.subjects() {
+		g.contracts = append(g.contracts, g.results[subject]...)
+		g.reportUnemitted(subject)
+	}
+	return nil
+}
+
+// plantTrees decodes the syntax trees, which some compilers withhold when they fail to generate code.
+func (g *generator) plantTrees(ctx context.Context) (err error) {
+	source := g.latest
+	if !source.hasTrees() {
+		if source, err = g.run(ctx, g.changes, plain, among()); err != nil {
+			return err
+		}
+	}
+	if !source.hasTrees() {
+		return nil
+	}
+	return g.trees.plant(source, g.memory)
+}
+
+func among(subjects ...harness.Subject) func(harness.Subject) bool {
+	return func(subject harness.Subject) bool { return slices.Contains(subjects, subject) }
+}
+
+func (g *generator) subjects() []harness.Subject {
+	var subjects []harness.Subject
+	for _, target := range g.remaining.Targets {
+		subjects = append(subjects, harness.SubjectsOf(target.File)...)
+	}
+	return subjects
+}
+
+// withBlanks returns the changes so far, with the given functions blanked too.
+func (g *generator) withBlanks(functions ...*syntax.Function) harness.Changes {
+	changes := g.changes
+	changes.Blanked = maps.Clone(changes.Blanked)
+	for _, function := range slices.Concat(functions, slices.Collect(maps.Keys(g.deep))) {
+		changes.Blanked[function] = true
+	}
+	return changes
+}
+
+// compile gets the code of some subjects.
+func (g *generator) compile(ctx context.Context, subjects []harness.Subject) error {
+	result, err := g.run(ctx, g.withBlanks(), plain, among(subjects...))
+	if err != nil {
+		return err
+	}
+	return g.collect(ctx, result)
+}
+
+// collect takes the code from a run. If the run failed, it narrows down the cause and runs again.
+func (g *generator) collect(ctx context.Context, result *run) error {
+	subjects := make([]harness.Subject, len(result.outputs))
+	for i, output := range result.outputs {
+		subjects[i] = output.Subject
+	}
+	switch {
+	case len(subjects) == 0:
+		return nil
+	case len(result.Errors) == 0:
+		return g.accept(ctx, result)
+	case g.markDeep(result):
+		return g.compile(ctx, subjects)
+	case len(subjects) == 1:
+		return g.rescueUnplaced(ctx, result)
+	}
+	if err := g.compile(ctx, subjects[:len(subjects)/2]); err != nil {
+		return err
+	}
+	return g.compile(ctx, subjects[len(subjects)/2:])
+}
+
+func (g *generator) accept(ctx context.Context, result *run) error {
+	contracts, err := g.trees.contracts(result, g.changes.Blanked, g.deep)
+	if err != nil {
+		return err
+	}
+	for subject, contract := range contracts {
+		g.results[subject] = []*Contract{contract}
+	}
+	for _, output := range result.outputs {
+		if contract := contracts[output.Subject]; contract != nil && len(g.deep) > 0 {
+			if err := g.rescue(ctx, output.Subject, g.deepIn(contract)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// markDeep notes the function in which a run failed, and reports whether that is news.
+func (g *generator) markDeep(result *run) bool {
+	for _, rejected := range result.rejections() {
+		if rejected.file == nil || rejected.part != nil {
+			continue
+		}
+		_, function := rejected.file.Outline().At(rejected.extent.Start)
+		if function != nil && function.Implemented() && g.deep[function] == nil && !g.changes.Blanked[function] {
+			g.deep[function] = rejected.file
+			return true
+		}
+	}
+	return false
+}
+
+// forceUnemitted has another try at functions that seemed to be called, but only from dead code.
+func (g *generator) forceUnemitted(ctx context.Context) error {
+	var again []harness.Subject
+	for _, subject := range g.subjects() {
+		for _, function := range g.unemitted(subject) {
+			if len(g.results[subject]) == 1 && g.changes.Tactics[function] == harness.IfUnreached {
+				g.changes.Tactics[function] = harness.ByCall
+				again = append(again, subject)
+			}
+		}
+	}
+	if len(again) == 0 {
+		return nil
+	}
+	result, err := g.run(ctx, g.withBlanks(), plain, among(again...))
+	if err != nil || len(result.Errors) > 0 {
+		return err
+	}
+	return g.accept(ctx, result)
+}
+
+// unemitted returns the subject's functions that hold statements, yet have no instructions and no problem.
+func (g *generator) unemitted(subject harness.Subject) []*syntax.Function {
+	var missing []*syntax.Function
+	var emitted map[*Node]bool
+	for _, function := range subject.Functions() {
+		body := subject.File.Outline().TokensIn(function.Body)
+		isEmpty := len(body) <= 2 || function.Kind == "modifier" && len(body) <= 4
+		if isEmpty || g.changes.Blanked[function] || g.changes.Removed[harness.Member{File: subject.File, Range: function.Range}] {
+			continue
+		}
+		if emitted == nil {
+			emitted = Emitted(g.results[subject]...)
+		}
+		if node := g.trees.function(subject.File, function); !emitted[node] && !g.rescued[node] {
+			missing = append(missing, function)
+		}
+	}
+	return missing
+}
+
+// reportUnemitted makes sure that no function passes for analysed without having been.
+func (g *generator) reportUnemitted(subject harness.Subject) {
+	file, reason := subject.File, g.failures[subject]
+	if reason != "" && len(g.results[subject]) == 0 && subject.Contract != nil {
+		header := syntax.Range{Start: subject.Contract.Start, End: subject.Contract.Body.Start}
+		g.faults = append(g.faults, fault{file.Path, file, header, nil, "solc cannot generate code for this contract: " + reason, false})
+		return
+	}
+	for _, function := range g.unemitted(subject) {
+		if g.deep[function] == nil {
+			g.skip(file, function, reason)
+		}
+	}
+}
+
+func (g *generator) skip(file *project.File, function *syntax.Function, reason string) {
+	message := "solc generates no code for this " + function.Kind
+	if reason != "" {
+		message += ": " + reason
+	}
+	header := syntax.Range{Start: function.Start, End: function.Body.Start}
+	g.faults = append(g.faults, fault{file.Path, file, header, function, message, false})
+}

@@ -1,0 +1,112 @@
+package harness
+
+import (
+	"fmt"
+	"slices"
+
+	"solward/solc/syntax"
+)
+
+// expose returns the output that holds all of a subject's code, and writes the harness that it needs.
+// It returns nil if there is no code.
+func (b *builder) expose(subject Subject) *Output {
+	contract := subject.Contract
+	if !b.hasCode(subject) {
+		return nil
+	}
+	output := &Output{Subject: subject, Source: b.sources[subject.File], Modifiers: map[string]*syntax.Function{}}
+	var missing gaps
+	switch {
+	case contract == nil:
+		output.Harnessed = true
+	case contract.Kind == "library":
+		output.Name = contract.Name
+		output.Harnessed = !slices.ContainsFunc(b.present(subject), func(function *syntax.Function) bool {
+			return function.Kind == "function" && !function.Internal()
+		})
+	default:
+		missing = b.gapsOf(subject)
+		output.Name, output.Harnessed = contract.Name, b.isAbstract(subject, missing)
+	}
+	if b.Bare[subject] {
+		if output.Harnessed {
+			return nil
+		}
+		return output
+	}
+	output.Forced = b.unreached(subject)
+	modifiers := b.unusedModifiers(subject)
+	if !output.Harnessed && len(output.Forced)+len(modifiers) == 0 {
+		return output
+	}
+	b.writeHarness(output, missing, modifiers)
+	return output
+}
+
+// hasCode is true for a subject with a body of its own, and for a deployable contract that inherits one.
+func (b *builder) hasCode(subject Subject) bool {
+	implemented := func(owner Subject) bool { return slices.ContainsFunc(b.present(owner), (*syntax.Function).Implemented) }
+	if subject.Contract != nil && !subject.Contract.Closed {
+		return false
+	}
+	return implemented(subject) ||
+		slices.ContainsFunc(b.lineage(subject), implemented) && !b.isAbstract(subject, b.gapsOf(subject))
+}
+
+func (b *builder) isAbstract(subject Subject, missing gaps) bool {
+	constructor := subject.Contract.Constructor()
+	if subject.Contract.Abstract || constructor != nil && constructor.Internal() {
+		return true
+	}
+	// From 0.6 a missing function makes solc demand the keyword, and from 0.7 missing arguments do.
+	return !b.since(6, 0) && len(missing.functions) > 0 ||
+		!b.since(7, 0) && slices.ContainsFunc(missing.constructors, func(base Subject) bool { return base != subject })
+}
+
+// writeHarness derives a contract from the subject, so that the subject's own heirs gain no entry point.
+// What cannot have heirs takes the additions itself.
+func (b *builder) writeHarness(output *Output, missing gaps, modifiers []*syntax.Function) {
+	source, contract, whole := output.Source, output.Contract, &Part{Subject: output.Subject}
+	end := len(output.File.Text)
+	inside, wrappers := end, end
+	if contract != nil {
+		inside = contract.End - 1
+	}
+	final := contract != nil && (contract.Kind == "library" || hasLayout(output.Subject))
+	if final {
+		wrappers = inside
+	}
+	keeper := ""
+	if contract != nil && len(output.Forced) > 0 {
+		keeper = b.writeKeeper(output, inside)
+	}
+	switch {
+	case contract == nil:
+		output.Name = b.newName()
+		source.insert(end, fmt.Sprintf("contract %s {", output.Name), whole)
+		keeper = b.writeKeeper(output, end)
+	case !final:
+		output.Name = b.newName()
+		b.openHeir(output, missing)
+	}
+	if keeper != "" {
+		source.insert(wrappers, fmt.Sprintf("function %skeep() external { %s(); }", Prefix, keeper), whole)
+	}
+	for _, modifier := range modifiers {
+		b.writeModifierWrapper(output, modifier, wrappers)
+	}
+	if !final {
+		source.insert(end, "}", whole)
+	}
+}
+
+// hasLayout reports whether a contract says "layout at", which forbids inheriting from it.
+func hasLayout(subject Subject) bool {
+	header := subject.File.Outline().TokensIn(syntax.Range{Start: subject.Contract.Start, End: subject.Contract.Body.Start})
+	for i := 1; i < len(header); i++ {
+		if header[i-1].In(subject.File.Text) == "layout" && header[i].In(subject.File.Text) == "at" {
+			return true
+		}
+	}
+	return false
+}

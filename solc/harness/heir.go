@@ -1,0 +1,187 @@
+package harness
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"solward/solc/project"
+	"solward/solc/syntax"
+)
+
+// gaps are what an heir must supply before solc compiles it.
+type gaps struct {
+	functions []inherited
+	// constructors holds the contracts whose constructors lack arguments.
+	constructors []Subject
+}
+
+type inherited struct {
+	owner    Subject
+	function *syntax.Function
+}
+
+func (b *builder) gapsOf(subject Subject) gaps {
+	var missing gaps
+	supplied, getters, declared := map[Subject]bool{}, map[string]bool{}, map[string]bool{}
+	for _, owner := range b.lineage(subject) {
+		invocations := owner.Contract.Bases
+		if constructor := owner.Contract.Constructor(); constructor != nil {
+			invocations = slices.Concat(invocations, constructor.Invocations)
+			if len(constructor.Parameters) > 0 {
+				missing.constructors = append(missing.constructors, owner)
+			}
+		}
+		for _, invocation := range invocations {
+			if invocation.HasArguments {
+				supplied[b.contractNamed(owner.File, invocation.Name)] = true
+			}
+		}
+		for _, other := range owner.Contract.Others {
+			getters[other.Name] = getters[other.Name] || other.Public
+		}
+		for _, function := range b.present(owner) {
+			if !function.Implemented() && function.Kind != "constructor" {
+				missing.functions, declared[function.Name] = append(missing.functions, inherited{owner, function}), true
+			}
+		}
+	}
+	missing.constructors = slices.DeleteFunc(missing.constructors, func(owner Subject) bool { return supplied[owner] })
+
+	// Only a name that some declaration leaves open is worth a signature.
+	filled := map[string]bool{}
+	for _, owner := range b.lineage(subject) {
+		for _, function := range b.present(owner) {
+			if function.Implemented() && declared[function.Name] {
+				filled[b.signature(owner.File, function)] = true
+			}
+		}
+	}
+	missing.functions = slices.DeleteFunc(missing.functions, func(open inherited) bool {
+		signature := b.signature(open.owner.File, open.function)
+		defer func() { filled[signature] = true }()
+		return filled[signature] || getters[open.function.Name]
+	})
+	return missing
+}
+
+// An heir writes a contract that derives from an output's subject, at the end of the subject's file.
+type heir struct {
+	*builder
+	output *Output
+	// imports brings in the names that the subject's file does not see.
+	imports []string
+}
+
+// openHeir writes all of the heir but its wrappers and its closing brace.
+func (b *builder) openHeir(output *Output, missing gaps) {
+	h := &heir{builder: b, output: output}
+	constructor := h.constructor(missing.constructors)
+	stubs := make([]string, len(missing.functions))
+	for i, open := range missing.functions {
+		stubs[i] = h.stub(open.owner, open.function)
+	}
+	end := len(output.File.Text)
+	header := fmt.Sprintf("%scontract %s is %s {\n%s", strings.Join(h.imports, ""), output.Name, output.Contract.Name, constructor)
+	output.Source.insert(end, header, &Part{Subject: output.Subject})
+	output.Source.insert(end, strings.Join(stubs, "\n"), &Part{Subject: output.Subject, Stub: true})
+}
+
+// visible returns a name under which the heir sees what the given name means in another file.
+func (h *heir) visible(file *project.File, name string) string {
+	meant := h.lookUp(file, name)
+	if meant.file == nil || meant == h.lookUp(h.output.File, name) {
+		return name
+	}
+	alias := h.newName()
+	h.imports = append(h.imports, fmt.Sprintf("import {%s as %s} from %q;\n", name, alias, h.sources[file].Name))
+	return alias
+}
+
+// adopt respells the types of a base's parameters for the heir.
+func (h *heir) adopt(owner Subject, parameters []syntax.Parameter) []syntax.Parameter {
+	parameters = slices.Clone(parameters)
+	for i := range parameters {
+		words := slices.Clone(parameters[i].Type)
+		for at, word := range words {
+			if !isBuiltIn(word) && (at == 0 || words[at-1] != ".") && !h.inherits(owner, word) {
+				words[at] = h.visible(owner.File, word)
+			}
+		}
+		parameters[i].Type = words
+	}
+	return parameters
+}
+
+// constructor forwards its parameters, so that a deployable subject keeps its ABI.
+func (h *heir) constructor(bases []Subject) string {
+	var parameters []syntax.Parameter
+	var attributes []string
+	for i, base := range bases {
+		own, arguments := renamed(h.adopt(base, base.Contract.Constructor().Parameters), fmt.Sprint("base", i, "_"))
+		parameters = append(parameters, own...)
+		attributes = append(attributes, h.visible(base.File, base.Contract.Name)+"("+strings.Join(arguments, ", ")+")")
+	}
+	if own := h.output.Contract.Constructor(); own != nil && own.Mutability == "payable" {
+		attributes = append(attributes, "payable")
+	}
+	if len(attributes) == 0 {
+		return ""
+	}
+	keyword := "constructor"
+	if !h.since(4, 22) {
+		keyword = "function " + h.output.Name
+	}
+	if !h.since(7, 0) {
+		attributes = append(attributes, "public")
+	}
+	return fmt.Sprintf("%s(%s) %s {}", keyword, declare(parameters), strings.Join(attributes, " "))
+}
+
+func (h *heir) stub(owner Subject, function *syntax.Function) string {
+	parameters, _ := renamed(h.adopt(owner, function.Parameters), "argument")
+	returns, _ := renamed(h.adopt(owner, function.Returns), "result")
+	words := []string{function.Kind, function.Name, "(" + declare(parameters) + ")", function.Visibility, function.Mutability}
+	if h.since(6, 0) {
+		words = append(words, "override")
+	} else if function.Kind == "fallback" {
+		words[0] = "function"
+	}
+	if len(returns) > 0 {
+		words = append(words, "returns ("+declare(returns)+")")
+	}
+	body := blankBody(&syntax.Function{Kind: function.Kind, Returns: returns})
+	if pointers := pointerAssignments(returns); pointers != "" && h.since(7, 5) {
+		body = "{ assembly {" + pointers + " } }"
+	}
+	return strings.Join(append(words, body), " ")
+}
+
+// pointerAssignments is the assembly that sets each storage or calldata result, which solc insists on.
+func pointerAssignments(returns []syntax.Parameter) string {
+	var assignments strings.Builder
+	for _, result := range returns {
+		switch last := result.Type[len(result.Type)-1]; {
+		case result.Location == "storage":
+			fmt.Fprintf(&assignments, " %s.slot := 0", result.Name)
+		case result.Location != "calldata":
+		case last == "bytes" || last == "string" || strings.HasSuffix(strings.Join(result.Type, ""), "[]"):
+			fmt.Fprintf(&assignments, " %[1]s.offset := 0 %[1]s.length := 0", result.Name)
+		default:
+			fmt.Fprintf(&assignments, " %s := 0", result.Name)
+		}
+	}
+	return assignments.String()
+}
+
+// blankBody does nothing and returns, unless there is a pointer to return.
+func blankBody(function *syntax.Function) string {
+	switch {
+	case function.Kind == "modifier":
+		return "{ _; }"
+	case pointerAssignments(function.Returns) != "":
+		return "{ revert(); }"
+	default:
+		return "{}"
+	}
+}

@@ -1,0 +1,221 @@
+package harness
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"solward/solc/syntax"
+)
+
+// A Tactic is a way to make solc emit an internal function. Each is tried when the one before is rejected.
+type Tactic int
+
+// The tactics, cheapest first.
+const (
+	// IfUnreached leaves a function alone if other code calls it.
+	IfUnreached Tactic = iota
+	// ByPointer stores the function in an array. An overloaded name has no pointer.
+	ByPointer
+	// ByCall does that to a new function that calls it.
+	ByCall
+	// ByNamedCall names the arguments, which tells apart overloads whose types convert to each other.
+	ByNamedCall
+	// GivenUp adds nothing.
+	GivenUp
+)
+
+// outsideAssembly returns the tokens of a range, less those of assembly blocks, which cannot name a function.
+func outsideAssembly(outline *syntax.File, extent syntax.Range) []syntax.Token {
+	tokens := outline.TokensIn(extent)
+	if !strings.Contains(extent.In(outline.Text), "assembly") {
+		return tokens
+	}
+	var outside []syntax.Token
+	inAssembly, depth := false, 0
+	for _, token := range tokens {
+		switch word := token.In(outline.Text); {
+		case word == "assembly":
+			inAssembly, depth = true, 0
+		case !inAssembly:
+			outside = append(outside, token)
+		case word == "{":
+			depth++
+		case word == "}":
+			depth--
+			inAssembly = depth > 0
+		}
+	}
+	return outside
+}
+
+// overloads returns the names that more than one of a subject's functions has, inherited ones included.
+func (b *builder) overloads(subject Subject) map[string]bool {
+	owners := b.lineage(subject)
+	if subject.Contract == nil {
+		owners = []Subject{subject}
+	}
+	wanted := map[string]bool{}
+	for _, function := range subject.Functions() {
+		wanted[function.Name] = true
+	}
+	signatures, overloaded := map[string]string{}, map[string]bool{}
+	for _, owner := range owners {
+		for _, function := range owner.Functions() {
+			if !wanted[function.Name] {
+				continue
+			}
+			signature := b.signature(owner.File, function)
+			if other, seen := signatures[function.Name]; seen && other != signature {
+				overloaded[function.Name] = true
+			}
+			signatures[function.Name] = signature
+		}
+	}
+	return overloaded
+}
+
+// unreached returns the subject's internal functions that its other code is not sure to call, and the tactic for each.
+func (b *builder) unreached(subject Subject) map[*syntax.Function]Tactic {
+	outline, overloaded := subject.File.Outline(), b.overloads(subject)
+	waiting := map[string]*syntax.Function{}
+	var internal, roots []*syntax.Function
+	for _, function := range b.present(subject) {
+		switch {
+		case !function.Implemented():
+		case function.Kind != "function" || !function.Internal() && subject.Contract != nil:
+			roots = append(roots, function)
+		default:
+			internal = append(internal, function)
+			if !overloaded[function.Name] && b.Tactics[function] == IfUnreached {
+				waiting[function.Name] = function
+			}
+		}
+	}
+	reached := map[*syntax.Function]bool{}
+	var reach func(*syntax.Function)
+	reach = func(function *syntax.Function) {
+		if reached[function] = true; b.Blanked[function] {
+			return
+		}
+		tokens := outsideAssembly(outline, function.Body)
+		for i := 1; i+1 < len(tokens); i++ {
+			callee := waiting[tokens[i].In(outline.Text)]
+			if callee != nil && !reached[callee] && tokens[i-1].In(outline.Text) != "." && tokens[i+1].In(outline.Text) == "(" {
+				reach(callee)
+			}
+		}
+	}
+	for _, root := range roots {
+		reach(root)
+	}
+	forced := map[*syntax.Function]Tactic{}
+	for _, function := range internal {
+		if reached[function] {
+			continue
+		}
+		reach(function)
+		tactic := max(b.Tactics[function], ByPointer)
+		if overloaded[function.Name] {
+			tactic = max(tactic, ByCall)
+		}
+		if tactic != GivenUp {
+			forced[function] = tactic
+		}
+	}
+	return forced
+}
+
+// writeKeeper adds an internal function that refers to every forced one, and returns its name.
+// It goes inside the user's own contract, where private functions are visible.
+func (b *builder) writeKeeper(output *Output, at int) string {
+	source, keeper := output.Source, b.newName()
+	pointers := map[*syntax.Function]string{}
+	for _, function := range output.Functions() {
+		if tactic := output.Forced[function]; tactic == ByPointer {
+			pointers[function] = function.Name
+		} else if tactic != IfUnreached {
+			pointers[function] = b.newName()
+			source.insert(at, caller(pointers[function], function, tactic), &Part{Function: function, Subject: output.Subject})
+		}
+	}
+	source.insert(at, fmt.Sprintf("function %s() internal {", keeper), &Part{Subject: output.Subject})
+	for _, function := range output.Functions() {
+		if pointer, forced := pointers[function]; forced {
+			source.insert(at, "["+pointer+"];", &Part{Function: function, Subject: output.Subject})
+		}
+	}
+	source.insert(at, "}", &Part{Subject: output.Subject})
+	return keeper
+}
+
+func caller(name string, callee *syntax.Function, tactic Tactic) string {
+	parameters, arguments := renamed(callee.Parameters, "argument")
+	call := strings.Join(arguments, ", ")
+	if tactic == ByNamedCall {
+		for i, parameter := range callee.Parameters {
+			arguments[i] = parameter.Name + ": " + arguments[i]
+		}
+		if !slices.ContainsFunc(callee.Parameters, func(parameter syntax.Parameter) bool { return parameter.Name == "" }) {
+			call = "{" + strings.Join(arguments, ", ") + "}"
+		}
+	}
+	return fmt.Sprintf("function %s(%s) private { %s(%s); }", name, declare(parameters), callee.Name, call)
+}
+
+// renamed returns parameters with generated names, and those names.
+func renamed(parameters []syntax.Parameter, stem string) ([]syntax.Parameter, []string) {
+	parameters = slices.Clone(parameters)
+	names := make([]string, len(parameters))
+	for i := range parameters {
+		names[i] = fmt.Sprint(Prefix, stem, i)
+		parameters[i].Name = names[i]
+	}
+	return parameters, names
+}
+
+func declare(parameters []syntax.Parameter) string {
+	declarations := make([]string, len(parameters))
+	for i, parameter := range parameters {
+		declarations[i] = strings.Join(slices.Concat(parameter.Type, []string{parameter.Location, parameter.Name}), " ")
+	}
+	return strings.Join(declarations, ", ")
+}
+
+// unusedModifiers returns the subject's modifiers that none of its own functions applies.
+func (b *builder) unusedModifiers(subject Subject) []*syntax.Function {
+	used := map[string]bool{}
+	for _, function := range b.present(subject) {
+		for _, invocation := range function.Invocations {
+			used[invocation.Name] = used[invocation.Name] || function.Implemented()
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(b.present(subject)), func(function *syntax.Function) bool {
+		tactic := b.Tactics[function]
+		return function.Kind != "modifier" || !function.Implemented() || tactic == GivenUp || tactic == IfUnreached && used[function.Name]
+	})
+}
+
+// writeModifierWrapper adds a function that does nothing but apply a modifier.
+func (b *builder) writeModifierWrapper(output *Output, modifier *syntax.Function, at int) {
+	name, visibility := b.newName(), "public"
+	all, arguments := renamed(modifier.Parameters, "argument")
+	var parameters []syntax.Parameter
+	var variables strings.Builder
+	for i, parameter := range all {
+		isStruct := parameter.Location == "memory" && !isBuiltIn(parameter.Type[0])
+		if output.Contract.Kind != "library" && (parameter.Location == "storage" || isStruct) {
+			// The ABI cannot always carry these.
+			arguments[i] = b.newName()
+			fmt.Fprintf(&variables, "%s %s; ", strings.Join(parameter.Type, " "), arguments[i])
+			continue
+		}
+		if parameters = append(parameters, parameter); parameter.Location == "calldata" {
+			visibility = "external"
+		}
+	}
+	text := fmt.Sprintf("%sfunction %s(%s) %s %s(%s) {}",
+		&variables, name, declare(parameters), visibility, modifier.Name, strings.Join(arguments, ", "))
+	output.Source.insert(at, text, &Part{Function: modifier, Subject: output.Subject})
+	output.Modifiers[name] = modifier
+}

@@ -1,0 +1,195 @@
+// Package harness rewrites a job's files into what solc is given. It adds the code without which
+// solc would emit nothing for abstract contracts, libraries and unused functions, blanks what does
+// not compile, and removes what cannot matter. It works from the outline alone, so that one run of solc suffices.
+package harness
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/Masterminds/semver/v3"
+
+	"solward/solc/project"
+	"solward/solc/syntax"
+)
+
+// Prefix starts every generated name.
+const Prefix = "solward__"
+
+// A Subject is a contract or library whose code is wanted. Without a Contract, it is the file's free functions.
+type Subject struct {
+	File     *project.File
+	Contract *syntax.Contract
+}
+
+// SubjectsOf returns a file's free functions, and then each of its contracts.
+func SubjectsOf(file *project.File) []Subject {
+	subjects := []Subject{{File: file}}
+	for _, contract := range file.Outline().Contracts {
+		subjects = append(subjects, Subject{file, contract})
+	}
+	return subjects
+}
+
+// Functions returns the subject's own functions and modifiers.
+func (s Subject) Functions() []*syntax.Function {
+	if s.Contract == nil {
+		return s.File.Outline().Functions
+	}
+	return s.Contract.Functions
+}
+
+// Changes are what earlier runs of solc have shown to be needed.
+type Changes struct {
+	// Blanked functions get a body that does nothing.
+	Blanked map[*syntax.Function]bool
+	// Removed holds the members that are left out.
+	Removed map[Member]bool
+	// Tactics holds how a function is forced into the code, where the first choice failed.
+	Tactics map[*syntax.Function]Tactic
+	// Bare subjects get no harness.
+	Bare map[Subject]bool
+}
+
+// A Member is a declaration in a file.
+type Member struct {
+	File *project.File
+	syntax.Range
+}
+
+// NewChanges returns the empty set of changes.
+func NewChanges() Changes {
+	return Changes{map[*syntax.Function]bool{}, map[Member]bool{}, map[*syntax.Function]Tactic{}, map[Subject]bool{}}
+}
+
+// A Request says what to build.
+type Request struct {
+	// Job supplies the targets and their imports.
+	Job     *project.Job
+	Version *semver.Version
+	Changes
+	// MemorySafe marks all assembly as such, which lets viaIR move variables from the stack to memory.
+	MemorySafe bool
+}
+
+// A Program is the sources for one run of solc.
+type Program struct {
+	// Sources is sorted by name, as solc numbers them.
+	Sources []*Source
+	Outputs []*Output
+}
+
+// An Output is a contract to ask solc for.
+type Output struct {
+	Subject
+	Source *Source
+	// Name is the user's contract, or the harness around it.
+	Name string
+	// Harnessed is true if the user could not deploy this code.
+	Harnessed bool
+	// Modifiers maps the name of each wrapper to the unused modifier that it applies.
+	Modifiers map[string]*syntax.Function
+	// Forced holds the functions that nothing is known to call, and how each was brought in.
+	Forced map[*syntax.Function]Tactic
+}
+
+type builder struct {
+	Request
+	*symbols
+	sources map[*project.File]*Source
+	// names counts the generated names, which makes each unique.
+	names int
+}
+
+// Build writes the program for a request.
+func Build(request Request) *Program {
+	b := &builder{Request: request, symbols: newSymbols(), sources: map[*project.File]*Source{}}
+	program := &Program{Sources: b.nameSources()}
+	b.prune(program.Sources)
+	for _, source := range program.Sources {
+		b.rewrite(source)
+		if !source.Target {
+			continue
+		}
+		for _, subject := range SubjectsOf(source.File) {
+			if output := b.expose(subject); output != nil {
+				program.Outputs = append(program.Outputs, output)
+			}
+		}
+	}
+	for _, source := range program.Sources {
+		source.render()
+	}
+	return program
+}
+
+// nameSources numbers the files, so that the input holds no path and needs no remapping.
+func (b *builder) nameSources() []*Source {
+	isTarget := map[*project.File]bool{}
+	for _, target := range b.Job.Targets {
+		isTarget[target.File] = true
+	}
+	var imported, targets []*Source
+	for _, file := range b.Job.Files() {
+		source := &Source{File: file, Target: isTarget[file]}
+		if b.sources[file] = source; source.Target {
+			source.Name, targets = fmt.Sprintf("t%05d.sol", len(targets)), append(targets, source)
+		} else {
+			source.Name, imported = fmt.Sprintf("d%05d.sol", len(imported)), append(imported, source)
+		}
+	}
+	return append(imported, targets...)
+}
+
+func (b *builder) newName() string {
+	b.names++
+	return Prefix + strconv.Itoa(b.names)
+}
+
+// since reports whether the compiler is 0.minor.patch or later.
+func (b *builder) since(minor, patch uint64) bool {
+	return !b.Version.LessThan(semver.New(0, minor, patch, "", ""))
+}
+
+// rewrite makes the edits that add no harness.
+func (b *builder) rewrite(source *Source) {
+	file, outline := source.File, source.File.Outline()
+	// The plan has already weighed the pragmas, and may have put a later build in place of a missing one.
+	for _, pragma := range file.Versions {
+		source.replace(pragma.Range, "")
+	}
+	for i, directive := range file.Imports {
+		source.replace(directive.Literal, strconv.Quote(b.sources[file.Imported[i]].Name))
+	}
+	for member := range b.Removed {
+		if member.File == file {
+			source.replace(member.Range, "")
+		}
+	}
+	for _, function := range outline.AllFunctions() {
+		if b.Blanked[function] {
+			source.replace(function.Body, blankBody(function))
+		}
+	}
+	if b.MemorySafe {
+		for i, token := range outline.Tokens[:max(len(outline.Tokens)-1, 0)] {
+			if token.In(file.Text) == "assembly" && outline.Tokens[i+1].In(file.Text) == "{" {
+				source.replace(token.Range, `assembly ("memory-safe")`)
+			}
+		}
+	}
+}
+
+// present returns a subject's functions, less those that were removed.
+func (b *builder) present(subject Subject) []*syntax.Function {
+	if len(b.Removed) == 0 {
+		return subject.Functions()
+	}
+	var kept []*syntax.Function
+	for _, function := range subject.Functions() {
+		if !b.Removed[Member{subject.File, function.Range}] {
+			kept = append(kept, function)
+		}
+	}
+	return kept
+}

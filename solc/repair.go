@@ -1,0 +1,180 @@
+package solc
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"solward/solc/harness"
+	"solward/solc/project"
+	"solward/solc/syntax"
+)
+
+// A rejection is one of solc's errors, placed in the user's text.
+type rejection struct {
+	// kind is solc's type of error, such as "ParserError".
+	kind, message string
+	// file is nil if solc names no place. part is set if the place is in generated code.
+	file   *project.File
+	extent syntax.Range
+	part   *harness.Part
+}
+
+func (r *run) rejections() []rejection {
+	found := make([]rejection, len(r.Errors))
+	for i, reported := range r.Errors {
+		found[i] = rejection{kind: reported.Type, message: reported.summary()}
+		if source := r.source(reported.Location.File); source != nil && reported.Location.Start >= 0 {
+			found[i].file = source.File
+			found[i].extent, found[i].part = source.Locate(reported.Location.Start, reported.Location.End)
+		}
+	}
+	return found
+}
+
+// summary is the error's message on one line.
+func (d diagnostic) summary() string {
+	const longest = 400
+	message := strings.Join(strings.Fields(cmp.Or(d.Message, d.Formatted)), " ")
+	if len(message) > longest {
+		return strings.ToValidUTF8(message[:longest], "") + "…"
+	}
+	return message
+}
+
+// stages lists the errors of solc's analysis in the order in which it finds them.
+var stages = []string{"JSONError", "IOError", "ParserError", "DocstringParsingError", "SyntaxError", "DeclarationError", "TypeError"}
+
+// duringGeneration reports whether the code was valid, and solc then failed to generate bytecode for it.
+func (r rejection) duringGeneration() bool { return !slices.Contains(stages, r.kind) }
+
+func (c *compilation) gotFurtherThan(other *compilation) bool {
+	ours, theirs := c.rejections[0], other.rejections[0]
+	order := slices.Index(stages, ours.kind) - slices.Index(stages, theirs.kind)
+	if order == 0 && ours.kind == "ParserError" && ours.file == theirs.file {
+		order = ours.extent.Start - theirs.extent.Start
+	}
+	return cmp.Or(order, len(other.rejections)-len(c.rejections)) > 0
+}
+
+// retreat drops or rewrites the generated code that solc rejected, and reports whether there was any.
+func (c *compilation) retreat(rejections []rejection) bool {
+	tried := map[*syntax.Function]harness.Tactic{}
+	for _, output := range c.latest.outputs {
+		maps.Copy(tried, output.Forced)
+	}
+	for _, rejected := range rejections {
+		switch part := rejected.part; {
+		case part.Function == nil:
+			c.changes.Bare[part.Subject] = true
+		case part.Function.Kind == "modifier":
+			c.changes.Tactics[part.Function] = harness.GivenUp
+		default:
+			c.changes.Tactics[part.Function] = tried[part.Function] + 1
+		}
+	}
+	return len(rejections) > 0
+}
+
+// blankUnbalanced sets aside, before solc sees them, the bodies whose braces do not match. Solc would
+// blame whatever follows. It also gives up on a file that ends inside a comment, which solc would not see.
+func (c *compilation) blankUnbalanced() {
+	for _, file := range c.job.Files() {
+		outline := file.Outline()
+		if comment := outline.UnclosedComment; comment.End > 0 {
+			c.giveUpImporters(fault{file: file, extent: comment, message: "ParserError: this comment is not closed", inCode: true})
+			continue
+		}
+		for _, function := range outline.AllFunctions() {
+			if function.Unbalanced {
+				brace := syntax.Range{Start: function.Body.Start, End: function.Body.Start + 1}
+				c.blank(function, fault{file: file, extent: brace, message: "ParserError: the braces in this body do not match", inCode: true})
+			}
+		}
+	}
+}
+
+func (c *compilation) blank(function *syntax.Function, cause fault) {
+	c.changes.Blanked[function] = true
+	cause.path, cause.skipped = cause.file.Path, function
+	c.faults = append(c.faults, cause)
+}
+
+func (c *compilation) giveUpImporters(cause fault) {
+	for _, target := range c.remaining.Targets {
+		if cause.file == nil || slices.Contains(target.Closure, cause.file) {
+			c.giveUp(target, cause)
+		}
+	}
+}
+
+// repair leaves out the smallest piece of code that holds each mistake: a body, a declaration, or else the file.
+func (c *compilation) repair(piecemeal bool) {
+	handled := map[harness.Member]bool{}
+	for _, rejected := range c.rejections {
+		cause := fault{file: rejected.file, extent: rejected.extent, message: rejected.kind + ": " + rejected.message, inCode: true}
+		if rejected.file == nil || !piecemeal {
+			c.giveUpImporters(cause)
+			continue
+		}
+		function, extent := memberAt(rejected)
+		member := harness.Member{File: rejected.file, Range: extent}
+		switch {
+		case handled[member]:
+		case extent.End == 0 || c.changes.Removed[member]:
+			c.giveUpImporters(cause)
+		case function != nil && function.Body.Contains(rejected.extent.Start) && !c.changes.Blanked[function]:
+			c.blank(function, cause)
+		default:
+			c.changes.Removed[member] = true
+			cause.path = cause.file.Path
+			c.faults = append(c.faults, cause)
+		}
+		handled[member] = true
+	}
+}
+
+// memberAt returns the declaration that can be left out for an error, or the zero range if there is none.
+// Variables and types are left out only if they do not parse, because all that uses them goes too.
+func memberAt(rejected rejection) (*syntax.Function, syntax.Range) {
+	outline, offset := rejected.file.Outline(), rejected.extent.Start
+	contract, function := outline.At(offset)
+	if rejected.kind == "ParserError" {
+		members := outline.Members
+		if contract != nil {
+			members = contract.Members
+		}
+		if extent, found := unparsed(outline, members, offset); found {
+			return nil, extent
+		}
+	}
+	if function == nil {
+		return nil, syntax.Range{}
+	}
+	return function, function.Range
+}
+
+// unparsed finds the declaration without a body that a parser error belongs to.
+// Solc reports one that is not finished at the first token after it.
+func unparsed(outline *syntax.File, members syntax.Members, offset int) (syntax.Range, bool) {
+	var extents []syntax.Range
+	for _, function := range members.Functions {
+		if !function.Implemented() {
+			extents = append(extents, function.Range)
+		}
+	}
+	for _, other := range members.Others {
+		extents = append(extents, other.Range)
+	}
+	if at := slices.IndexFunc(extents, func(extent syntax.Range) bool {
+		unfinished := !strings.ContainsAny(outline.Text[extent.End-1:extent.End], ";}")
+		return unfinished && extent.End <= offset && len(outline.TokensIn(syntax.Range{Start: extent.End, End: offset})) == 0
+	}); at >= 0 {
+		return extents[at], true
+	}
+	if at := slices.IndexFunc(extents, func(extent syntax.Range) bool { return extent.Contains(offset) }); at >= 0 {
+		return extents[at], true
+	}
+	return syntax.Range{}, false
+}

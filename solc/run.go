@@ -1,0 +1,170 @@
+package solc
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"solward/solc/compiler"
+	"solward/solc/harness"
+)
+
+// A pipeline is a way to generate code. Only stack-too-deep calls for any but the first.
+type pipeline int
+
+const (
+	// plain is legacy code generation with the optimizer off: the fastest, with a faithful source map.
+	plain pipeline = iota
+	// yulOptimized also optimizes assembly and the ABI coder, which leaves the map of the rest as it is.
+	yulOptimized
+	viaIR
+	viaIROptimized
+)
+
+// A run is one exchange with solc.
+type run struct {
+	program *harness.Program
+	// outputs are those of the program's whose code was asked for.
+	outputs  []*harness.Output
+	pipeline pipeline
+	// imports holds the trees that were not asked for because they are known. If it is nil and
+	// importsKey is not, the trees that solc sent can be kept under that key.
+	imports    *forest
+	importsKey *[sha256.Size]byte
+	answer
+}
+
+// An answer is solc's standard-JSON output.
+type answer struct {
+	Errors  []diagnostic `json:"errors"`
+	Sources map[string]struct {
+		ID  int            `json:"id"`
+		AST jsontext.Value `json:"ast"`
+	} `json:"sources"`
+	Contracts map[string]map[string]artifact `json:"contracts"`
+}
+
+type diagnostic struct {
+	Type     string `json:"type"`
+	Severity string `json:"severity"`
+	Message  string `json:"message"`
+	// Formatted is the only place where some compilers say where an error is.
+	Formatted string `json:"formattedMessage"`
+	Location  struct {
+		File  string `json:"file"`
+		Start int    `json:"start"`
+		End   int    `json:"end"`
+	} `json:"sourceLocation"`
+}
+
+type artifact struct {
+	ABI []jsontext.Value `json:"abi"`
+	EVM struct {
+		Creation  bytecode          `json:"bytecode"`
+		Runtime   bytecode          `json:"deployedBytecode"`
+		Selectors map[string]string `json:"methodIdentifiers"`
+	} `json:"evm"`
+}
+
+type bytecode struct {
+	Object     string                       `json:"object"`
+	SourceMap  string                       `json:"sourceMap"`
+	Links      map[string]map[string][]hole `json:"linkReferences"`
+	Immutables map[string][]hole            `json:"immutableReferences"`
+}
+
+type hole struct {
+	Start int `json:"start"`
+}
+
+// since reports whether a version is 0.minor.patch or later.
+func since(version *semver.Version, minor, patch uint64) bool {
+	return !version.LessThan(semver.New(0, minor, patch, "", ""))
+}
+
+// run builds the job with the changes so far, and asks solc for the trees and for the code of the wanted outputs.
+func (c *compilation) run(ctx context.Context, changes harness.Changes, how pipeline, wanted func(harness.Subject) bool) (*run, error) {
+	program := harness.Build(harness.Request{Job: c.remaining, Version: c.version, Changes: changes, MemorySafe: how == viaIROptimized})
+	r := &run{program: program, pipeline: how}
+	for _, output := range program.Outputs {
+		if wanted(output.Subject) {
+			r.outputs = append(r.outputs, output)
+		}
+	}
+	if key, reusable := c.memory.importsKey(program, c.version); reusable {
+		r.imports, r.importsKey = c.memory.recall(key), &key
+	}
+	input, err := json.Marshal(c.input(r), json.Deterministic(true))
+	if err != nil {
+		return nil, err
+	}
+	output, err := c.Pool.Run(ctx, c.version, input)
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(output, &r.answer, lenient()); err != nil {
+		return nil, &compiler.CrashError{Version: c.version, Cause: fmt.Sprintf("its output cannot be read: %.200s", err)}
+	}
+	r.Errors = slices.DeleteFunc(r.Errors, func(found diagnostic) bool { return found.Severity != "error" })
+	return r, nil
+}
+
+// lenient skips two checks: old compilers copy any bytes into strings, and duplicates cost time to find.
+func lenient() json.Options {
+	return json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+}
+
+type object = map[string]any
+
+func (c *compilation) input(r *run) object {
+	sources, selection := object{}, map[string]map[string][]string{}
+	for _, source := range r.program.Sources {
+		sources[source.Name] = object{"content": source.Text}
+		if source.Target || r.imports == nil {
+			selection[source.Name] = map[string][]string{"": {"ast"}}
+		}
+	}
+	for _, output := range r.outputs {
+		selection[output.Source.Name][output.Name] = []string{
+			"abi", "evm.methodIdentifiers",
+			"evm.bytecode.object", "evm.bytecode.sourceMap", "evm.bytecode.linkReferences",
+			"evm.deployedBytecode.object", "evm.deployedBytecode.sourceMap",
+			"evm.deployedBytecode.linkReferences", "evm.deployedBytecode.immutableReferences",
+		}
+	}
+	settings := object{"outputSelection": selection}
+	if fork := c.job.EVMVersion(c.version); fork != "" {
+		settings["evmVersion"] = fork
+	}
+	if since(c.version, 8, 18) {
+		// The metadata would hash every source for every contract.
+		settings["metadata"] = object{"appendCBOR": false, "bytecodeHash": "none"}
+	}
+	switch r.pipeline {
+	case plain:
+	case yulOptimized:
+		settings["optimizer"] = object{"details": object{"yul": true, "yulDetails": object{"stackAllocation": true}}}
+	case viaIR:
+		settings["viaIR"] = true
+	case viaIROptimized:
+		settings["viaIR"], settings["optimizer"] = true, object{"enabled": true}
+	}
+	return object{"language": "Solidity", "sources": sources, "settings": settings}
+}
+
+// source returns the program's source of the given name, or nil.
+func (r *run) source(name string) *harness.Source {
+	at, found := slices.BinarySearchFunc(r.program.Sources, name, func(source *harness.Source, name string) int {
+		return strings.Compare(source.Name, name)
+	})
+	if !found {
+		return nil
+	}
+	return r.program.Sources[at]
+}
