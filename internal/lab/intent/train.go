@@ -61,7 +61,9 @@ func (l *Lab) trainBag(ctx context.Context, trained *model.Model, params *nn.Par
 func (l *Lab) trainClassifier(ctx context.Context, trained *model.Model, params *nn.Params, set *trainingSet) error {
 	const rate = 2e-3
 	all := model.Encode(trained.Encoder, set.functions)
-	vectors := func(tape *nn.Tape, functions []int) *nn.Tensor { return tape.Stack(pick(all, functions), trained.Width) }
+	vectors := func(tape *nn.Tape, functions []int) *nn.Tensor {
+		return tape.Stack(pick(all, functions), trained.Width)
+	}
 	first := nn.Training{Params: params, Steps: firstSteps, Rate: rate, Decay: 0.05, Loss: contractLoss(trained.Classifier, set.uniform, vectors)}
 	if err := l.run(ctx, trained.Name+"-first", first); err != nil {
 		return err
