@@ -150,9 +150,5 @@ func (a *Analysis) Locate(span solc.Span) Location {
 		mapper = solc.NewMapper(span.Source.Text)
 		a.mappers[span.Source] = mapper
 	}
-	start, end := mapper.Position(span.Start, solc.UTF16), mapper.Position(span.End, solc.UTF16)
-	return Location{
-		Path: span.Source.Path, Start: span.Start, End: span.End,
-		Line: start.Line + 1, Column: start.Column + 1, EndLine: end.Line + 1, EndColumn: end.Column + 1,
-	}
+	return locationIn(span.Source.Path, mapper, span.Start, span.End)
 }

@@ -46,6 +46,8 @@ type Finding struct {
 	// Message is one sentence of plain text, with names from the code in backticks.
 	Message string
 	Related []Step
+	// Fingerprint is set by the Engine. It is unique in the file, and survives moved and reformatted code.
+	Fingerprint string
 }
 
 // A Problem names code that was not analysed. Its Line is 0 when it concerns the whole file.
@@ -55,4 +57,6 @@ type Problem struct {
 	Contract string
 	Function string
 	Message  string
+	// Accepted is set by the Engine when a comment or the baseline accepts that the function is not analysed.
+	Accepted bool
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/Masterminds/semver/v3"
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -18,12 +17,13 @@ const Off = "off"
 
 // A Config holds the settings of one folder tree. The zero value is the default.
 type Config struct {
-	// Dir is the folder that holds the file. Patterns and remappings are relative to it.
+	// Dir is the folder that holds the file. Patterns are relative to it.
 	Dir string
 	// Model is empty for the default model.
 	Model string
-	// Solc is nil when the project and its pragmas choose the compiler.
-	Solc       *semver.Version
+	// Solc is empty when the project and its pragmas choose the compiler.
+	Solc string
+	// Remappings lead to absolute paths.
 	Remappings []string
 	// Include and Exclude are clean glob patterns with forward slashes.
 	Include, Exclude []string

@@ -29,11 +29,11 @@ intent-fee = "warning"
 func TestParseReadsEverySettingHoweverTheFileWasSaved(t *testing.T) {
 	for _, text := range []string{sample, "\ufeff" + sample, strings.ReplaceAll(sample, "\n", "\r\n")} {
 		got, faults := Parse("root", text, names)
-		if faults != nil || got.Solc.String() != "0.8.30" {
+		if faults != nil {
 			t.Fatalf("got %+v with faults %v", got, faults)
 		}
 		want := &Config{
-			Dir: "root", Model: "vqc", Solc: got.Solc, Remappings: []string{"oz/=lib/oz/"},
+			Dir: "root", Model: "vqc", Solc: "0.8.30", Remappings: []string{"oz/=" + filepath.Join("root", "lib", "oz")},
 			Include: []string{"src", "tools/*.sol"}, Exclude: []string{"src/legacy", "**/*Mock.sol"},
 			Levels: map[string]string{"reentrancy": "error", "intent-fee": "warning", "intent-mint": Off},
 		}

@@ -140,16 +140,20 @@ func (r *reader) readCompiler(value any) {
 		r.fail("solc", "`solc` must be one release in quotes, such as \"0.8.30\"")
 		return
 	}
-	r.config.Solc = version
+	r.config.Solc = version.String()
 }
 
 func (r *reader) readRemappings(value any) {
 	for _, remapping := range r.list("remappings", value) {
-		if strings.Index(remapping, "=") < 1 {
+		prefix, target, found := strings.Cut(strings.ReplaceAll(remapping, `\`, "/"), "=")
+		if !found || prefix == "" {
 			r.fail("remappings", "the remapping %q must have the form \"prefix/=folder/\"", remapping)
 			continue
 		}
-		r.config.Remappings = append(r.config.Remappings, strings.ReplaceAll(remapping, `\`, "/"))
+		if target = strings.TrimSpace(target); !filepath.IsAbs(target) {
+			target = filepath.Join(r.config.Dir, target)
+		}
+		r.config.Remappings = append(r.config.Remappings, prefix+"="+target)
 	}
 }
 

@@ -28,6 +28,12 @@ type Repository struct {
 // A Tree maps the absolute path of each file and submodule to its entry.
 type Tree map[string]Entry
 
+// Holds reports whether the tree has a file or a submodule at path.
+func (t Tree) Holds(path string) bool {
+	_, held := t[path]
+	return held
+}
+
 // An Entry names one version of a file. Two entries are equal when the contents are.
 type Entry struct {
 	object  string
@@ -105,7 +111,7 @@ func Changed(before, after Tree) []string {
 		}
 	}
 	for path := range before {
-		if _, kept := after[path]; !kept {
+		if !after.Holds(path) {
 			paths = append(paths, path)
 		}
 	}
@@ -135,7 +141,7 @@ func (r *Repository) list(ctx context.Context, objectField int, args ...string) 
 		}
 		fields := strings.Fields(header)
 		path := filepath.Join(r.Root, filepath.FromSlash(name))
-		if _, repeated := tree[path]; repeated {
+		if tree.Holds(path) {
 			return nil, fmt.Errorf("%s has a merge conflict; resolve and stage it first", name)
 		}
 		tree[path] = Entry{object: fields[objectField], regular: fields[0] != symlinkMode && fields[0] != submoduleMode}

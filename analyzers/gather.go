@@ -1,0 +1,139 @@
+package analyzers
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"solward/solc"
+	"solward/solc/project"
+)
+
+// A fileResult is all that the contracts of one file reveal, wherever it stands. It depends on nothing but the
+// file's import closure, compiler and model, and so it is what the cache holds.
+type fileResult struct {
+	Findings []Finding
+	Problems []Problem
+}
+
+func resultKey(target *project.Target, model string) string {
+	return target.Key + " " + model
+}
+
+// gather records the result of every target, from the cache or else by compiling it.
+func (r *run) gather(ctx context.Context, tasks []task) error {
+	workers := r.engine.compiler.Pool.Workers()
+	var batches []task
+	total := 0
+	for _, whole := range tasks {
+		missed := whole.job.Only(func(target *project.Target) bool { return !r.recall(target, whole.model) })
+		total += len(missed.Targets)
+		for _, job := range missed.Split(workers) {
+			batches = append(batches, task{job, whole.model})
+		}
+	}
+
+	var mutex sync.Mutex
+	done := 0
+	r.reportProgress(done, total)
+	group, ctx := errgroup.WithContext(ctx)
+	// One batch more than there are compilers keeps them busy while another is analysed, and bounds the memory.
+	group.SetLimit(workers + 1)
+	for _, batch := range batches {
+		group.Go(func() error {
+			return r.engine.runBatch(ctx, batch, func(target *project.Target, result fileResult) {
+				mutex.Lock()
+				defer mutex.Unlock()
+				r.record(target, result)
+				done++
+				r.reportProgress(done, total)
+			})
+		})
+	}
+	return group.Wait()
+}
+
+func (r *run) reportProgress(done, total int) {
+	if r.Progress != nil && total > 0 {
+		r.Progress(done, total)
+	}
+}
+
+// recall records a target's cached result, if there is one.
+func (r *run) recall(target *project.Target, model string) bool {
+	var result fileResult
+	stored, found := r.engine.results.Get(resultKey(target, model))
+	if !found || json.Unmarshal(stored, &result) != nil {
+		return false
+	}
+	r.record(target, result)
+	return true
+}
+
+func (e *Engine) runBatch(ctx context.Context, batch task, deliver func(*project.Target, fileResult)) error {
+	unit, err := e.compiler.Compile(ctx, batch.job)
+	if err != nil {
+		return err
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, target := range batch.job.Targets {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			part := partOf(unit, target)
+			analysis, result := e.analyseFile(part, target.Path, batch.model)
+			if encoded, err := json.Marshal(result); err == nil && analysis != nil && isRepeatable(part) {
+				e.results.Put(resultKey(target, batch.model), encoded)
+			}
+			deliver(target, result)
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// partOf narrows a unit to the contracts and problems of one target, so that its result does not depend on its batch.
+func partOf(unit *solc.Unit, target *project.Target) *solc.Unit {
+	part := *unit
+	part.Contracts = slices.DeleteFunc(slices.Clone(unit.Contracts), func(contract *solc.Contract) bool {
+		return contract.Definition.Span.Source.Path != target.Path
+	})
+	part.Problems = slices.DeleteFunc(slices.Clone(unit.Problems), func(problem solc.Problem) bool {
+		imported := slices.ContainsFunc(target.Closure, func(file *project.File) bool { return file.Path == problem.Path })
+		// A mistake in an import is the target's problem too. A limit met in another target's code is not.
+		concernsImporters := problem.CompileError || problem.Span.Source != nil && !problem.Span.Source.Target
+		return problem.Path != target.Path && (!imported || !concernsImporters)
+	})
+	return &part
+}
+
+// isRepeatable is false if another run might fare better: a problem without a place comes from a compiler that was
+// missing or crashed, and how much is salvaged around a mistake depends on the rest of the batch.
+func isRepeatable(unit *solc.Unit) bool {
+	return !slices.ContainsFunc(unit.Problems, func(problem solc.Problem) bool {
+		return problem.Span.Source == nil || problem.CompileError
+	})
+}
+
+// analyseFile turns a panic in a rule or a model into a problem of the file, and a nil Analysis.
+func (e *Engine) analyseFile(unit *solc.Unit, path, model string) (analysis *Analysis, result fileResult) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			message := fmt.Sprintf("not analysed, because of a fault in solward: %v", cause)
+			analysis, result = nil, fileResult{Problems: []Problem{fileProblem(path, message)}}
+		}
+	}()
+	analysis = e.analyse(unit, model)
+	for index, problem := range analysis.Problems {
+		analysis.Problems[index].Path = cmp.Or(problem.Path, path)
+	}
+	return analysis, fileResult{Findings: analysis.Findings, Problems: analysis.Problems}
+}

@@ -1,0 +1,196 @@
+package analyzers
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"solward/internal/baseline"
+	"solward/internal/config"
+	"solward/internal/suppress"
+	"solward/solc/syntax"
+)
+
+// A verdict is what is left of a run's raw results once the user's settings, comments and baseline have had their say.
+type verdict struct {
+	report *Report
+	// entries identifies all that a new baseline would accept.
+	entries []baseline.Entry
+	// undecided holds, for each baseline, the entries that matched nothing but concern code that was not analysed.
+	undecided map[string][]baseline.Entry
+}
+
+// judge filters the run's results. Those that match a known entry are old.
+func (r *run) judge(known []baseline.Entry) verdict {
+	report := &Report{Files: r.files(), Excluded: r.excluded}
+	findings, problems := r.silence(distinctFindings(r.findings), distinctProblems(r.problems), report)
+	problemEntries := r.acceptProblems(problems, known)
+	findings = r.applyLevels(append(findings, r.unusedSuppressions()...))
+	slices.SortFunc(findings, compareFindings)
+
+	entries := append(r.identify(findings), problemEntries...)
+	baselined, unmatched := r.matchBaselines(entries)
+	old, _ := baseline.Match(known, entries, r.moved)
+	for index, finding := range findings {
+		switch {
+		case baselined[index]:
+			report.Baselined++
+		case old[index]:
+			report.Old++
+		default:
+			report.Findings = append(report.Findings, finding)
+		}
+	}
+
+	undecided := map[string][]baseline.Entry{}
+	for path, left := range unmatched {
+		for _, entry := range left {
+			if r.isStale(entry, filepath.Dir(path)) {
+				report.Stale = append(report.Stale, entry)
+			} else {
+				undecided[path] = append(undecided[path], entry)
+			}
+		}
+	}
+	slices.SortFunc(report.Stale, baseline.Compare)
+	report.Problems = distinctProblems(slices.Concat(problems, r.settings.problems))
+	return verdict{report: report, entries: entries, undecided: undecided}
+}
+
+// distinctFindings keeps one finding per rule and place, the gravest, however many contracts inherit the fault.
+func distinctFindings(findings []Finding) []Finding {
+	findings = slices.SortedFunc(slices.Values(findings), compareFindings)
+	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.Location == b.Location && a.Rule == b.Rule })
+}
+
+func distinctProblems(problems []Problem) []Problem {
+	compare := func(a, b Problem) int {
+		return cmp.Or(compareLocations(a.Location, b.Location), cmp.Compare(a.Message, b.Message))
+	}
+	problems = slices.SortedStableFunc(slices.Values(problems), compare)
+	return slices.CompactFunc(problems, func(a, b Problem) bool { return compare(a, b) == 0 })
+}
+
+func compareLocations(a, b Location) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
+}
+
+func compareFindings(a, b Finding) int {
+	return cmp.Or(
+		compareLocations(a.Location, b.Location), cmp.Compare(a.Rule, b.Rule),
+		b.Severity.Compare(a.Severity), cmp.Compare(b.Confidence, a.Confidence),
+		cmp.Compare(a.Contract, b.Contract), cmp.Compare(a.Message, b.Message),
+	)
+}
+
+// applyLevels gives findings the severities of solward.toml, and drops those that it turns off or excludes.
+func (r *run) applyLevels(findings []Finding) []Finding {
+	var kept []Finding
+	for _, finding := range findings {
+		settings := r.settings.configOf(finding.Path)
+		if level := settings.Levels[finding.Rule]; level != config.Off && !settings.Excludes(finding.Path) {
+			finding.Severity = cmp.Or(Severity(level), finding.Severity)
+			kept = append(kept, finding)
+		}
+	}
+	return kept
+}
+
+// identify returns the baseline entry of each finding, and sets its fingerprint.
+func (r *run) identify(findings []Finding) []baseline.Entry {
+	entries := make([]baseline.Entry, len(findings))
+	occurrences := map[string]int{}
+	for index := range findings {
+		finding := &findings[index]
+		file := r.source(finding.Path).outline()
+		// The head alone, so that an edit deep inside a loop does not make the loop's finding new.
+		tokens := suppress.Head(file, file.TokensIn(syntax.Range{Start: finding.Start, End: finding.End}))
+		if finding.Rule == unusedSuppression {
+			tokens = []syntax.Token{{Range: syntax.Range{Start: finding.Start, End: finding.End}, Kind: syntax.Comment}}
+		}
+		entry := baseline.NewEntry(finding.Rule, finding.Path, file, tokens)
+		sum := sha256.Sum256([]byte(strings.Join([]string{entry.Rule, entry.Contract, entry.Function, entry.Hash}, " ")))
+		identity := fmt.Sprintf("%x", sum[:8])
+		occurrences[finding.Path+identity]++
+		finding.Fingerprint = fmt.Sprintf("%s:%d", identity, occurrences[finding.Path+identity])
+		entries[index] = entry
+	}
+	return entries
+}
+
+// acceptProblems marks the skipped functions that a baseline or a known entry accepts. It returns an entry for each
+// that no comment has accepted. The entry covers the whole function, so a change to it needs new consent.
+func (r *run) acceptProblems(problems []Problem, known []baseline.Entry) []baseline.Entry {
+	var entries []baseline.Entry
+	var acceptable []*Problem
+	for index, problem := range problems {
+		if function := r.skippedFunction(problem); function != nil && !problem.Accepted {
+			file := r.source(problem.Path).outline()
+			entries = append(entries, baseline.NewEntry(notAnalysed, problem.Path, file, file.TokensIn(function.Range)))
+			acceptable = append(acceptable, &problems[index])
+		}
+	}
+	baselined, _ := r.matchBaselines(entries)
+	old, _ := baseline.Match(known, entries, r.moved)
+	for index, problem := range acceptable {
+		problem.Accepted = baselined[index] || old[index]
+	}
+	for _, problem := range problems {
+		r.accepted[problem.Location] = problem.Accepted
+	}
+	return entries
+}
+
+// skippedFunction returns the one function that a problem concerns, or nil if it concerns more.
+func (r *run) skippedFunction(problem Problem) *syntax.Function {
+	if problem.Function == "" || problem.Line == 0 {
+		return nil
+	}
+	_, function := r.source(problem.Path).outline().At(problem.Start)
+	return function
+}
+
+// matchBaselines says which entries the baseline above their file accepts, and what is left of each baseline.
+func (r *run) matchBaselines(entries []baseline.Entry) (accepted []bool, left map[string][]baseline.Entry) {
+	for _, dir := range r.folders {
+		r.settings.baselineIn(dir)
+	}
+	for path := range r.checked {
+		r.settings.baselineIn(filepath.Dir(path))
+	}
+	governed := map[string][]int{}
+	for index, entry := range entries {
+		path := r.settings.baselineIn(filepath.Dir(entry.File))
+		governed[path] = append(governed[path], index)
+	}
+	accepted, left = make([]bool, len(entries)), map[string][]baseline.Entry{}
+	for path, stored := range r.settings.baselines {
+		var current []baseline.Entry
+		for _, index := range governed[path] {
+			current = append(current, entries[index])
+		}
+		var matched []bool
+		matched, left[path] = baseline.Match(stored, current, r.moved)
+		for position, index := range governed[path] {
+			accepted[index] = matched[position]
+		}
+	}
+	return accepted, left
+}
+
+// moved reports whether an entry's file is gone, or no longer declares its contract.
+func (r *run) moved(entry baseline.Entry) bool {
+	source := r.source(entry.File)
+	return source.missing || entry.Contract != "" && !source.declares(entry.Contract)
+}
+
+// isStale reports whether an unmatched entry of the baseline in dir can match nothing that this run left out.
+func (r *run) isStale(entry baseline.Entry, dir string) bool {
+	if r.moved(entry) {
+		return r.coversAllOf(dir)
+	}
+	return r.settled(entry.File) || r.settings.configOf(entry.File).Excludes(entry.File)
+}

@@ -1,0 +1,134 @@
+package analyzers
+
+import (
+	"errors"
+	"io/fs"
+	"iter"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"solward/internal/baseline"
+	"solward/internal/config"
+	"solward/models/weakness"
+	"solward/solc"
+	"solward/solc/project"
+)
+
+// settings finds and reads the solward.toml and the baseline that govern each folder, once per run.
+type settings struct {
+	snapshot *project.Snapshot
+	// found maps each path that was looked at to the nearest file of its name, or to "".
+	found     map[string]string
+	configs   map[string]*config.Config
+	baselines map[string][]baseline.Entry
+	problems  []Problem
+}
+
+func newSettings(snapshot *project.Snapshot) *settings {
+	return &settings{
+		snapshot:  snapshot,
+		found:     map[string]string{},
+		configs:   map[string]*config.Config{"": {}},
+		baselines: map[string][]baseline.Entry{"": nil},
+	}
+}
+
+// searchPath yields dir and the folders above it, up to the top of its git repository.
+func searchPath(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for ; yield(dir) && filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+			if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+				return
+			}
+		}
+	}
+}
+
+// nearest returns the first file of that name on the search path from start, or "".
+func (s *settings) nearest(start, name string) (nearest string) {
+	var tried []string
+	for dir := range searchPath(start) {
+		path := filepath.Join(dir, name)
+		if known, ok := s.found[path]; ok {
+			nearest = known
+			break
+		}
+		tried = append(tried, path)
+		if _, err := s.snapshot.Read(path); !errors.Is(err, fs.ErrNotExist) {
+			nearest = path
+			break
+		}
+	}
+	for _, path := range tried {
+		s.found[path] = nearest
+	}
+	return nearest
+}
+
+func (s *settings) probed() []string {
+	return slices.Sorted(maps.Keys(s.found))
+}
+
+// configOf returns the settings of a source file.
+func (s *settings) configOf(file string) *config.Config {
+	return s.configIn(filepath.Dir(file))
+}
+
+func (s *settings) configIn(dir string) *config.Config {
+	path := s.nearest(dir, config.FileName)
+	if _, loaded := s.configs[path]; !loaded {
+		s.configs[path] = s.loadConfig(path)
+	}
+	return s.configs[path]
+}
+
+func (s *settings) loadConfig(path string) *config.Config {
+	text, err := s.snapshot.Read(path)
+	if err != nil {
+		s.problems = append(s.problems, fileProblem(path, err.Error()))
+		return &config.Config{}
+	}
+	parsed, faults := config.Parse(filepath.Dir(path), text, config.Names{Rules: RuleNames(), Models: weakness.Names})
+	mapper := solc.NewMapper(text)
+	for _, fault := range faults {
+		problem := fileProblem(path, fault.Message)
+		if fault.Line > 0 {
+			start := mapper.Offset(solc.Position{Line: fault.Line - 1}, solc.UTF8)
+			problem.Location = locationIn(path, mapper, start, start+len(mapper.Line(fault.Line-1)))
+		}
+		s.problems = append(s.problems, problem)
+	}
+	return parsed
+}
+
+// baselineIn loads the baseline of a folder and returns its key in s.baselines, which is "" if there is none.
+func (s *settings) baselineIn(dir string) string {
+	path := s.nearest(dir, baseline.FileName)
+	if _, loaded := s.baselines[path]; loaded {
+		return path
+	}
+	var entries []baseline.Entry
+	text, err := s.snapshot.Read(path)
+	if err == nil {
+		entries, err = baseline.Parse(path, text)
+	}
+	if err != nil {
+		s.problems = append(s.problems, fileProblem(path, "the baseline cannot be used: "+err.Error()))
+	}
+	s.baselines[path] = entries
+	return path
+}
+
+func fileProblem(path, message string) Problem {
+	return Problem{Location: Location{Path: path}, Message: message}
+}
+
+func locationIn(path string, mapper *solc.Mapper, start, end int) Location {
+	from, to := mapper.Position(start, solc.UTF16), mapper.Position(end, solc.UTF16)
+	return Location{
+		Path: path, Start: start, End: end,
+		Line: from.Line + 1, Column: from.Column + 1, EndLine: to.Line + 1, EndColumn: to.Column + 1,
+	}
+}

@@ -1,0 +1,157 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"solward/analyzers"
+	"solward/internal/changes"
+	"solward/internal/report"
+	"solward/solc"
+	"solward/solc/compiler"
+	"solward/solc/project"
+)
+
+func init() { root.AddCommand(checkCommand()) }
+
+// A scope holds the flags that narrow a check to what has changed.
+type scope struct {
+	changed, staged bool
+	since           string
+}
+
+func checkCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Report weaknesses and intents in files and folders",
+		Long: `Check the given files and folders, or else the current folder. In a folder,
+dependencies, tests, scripts, build output and git-ignored files are left out.
+
+Exit status:
+  0  no finding reaches --fail-on
+  1  a finding reaches --fail-on
+  2  some code could not be analysed, or the call is wrong`,
+		Example: `  solward check
+  solward check src/Vault.sol --fail-on error
+  solward check --staged                        in a git pre-commit hook
+  solward check --since origin/main             only what this branch adds
+  solward check --format sarif > solward.sarif`,
+		ValidArgsFunction: completeSources,
+	}
+	format := choiceFlag(command, "format", "the report's format", report.Formats[0], report.Formats...)
+	failOn := choiceFlag(command, "fail-on", "the least severity that gives status 1", "warning", "info", "warning", "error")
+	stdout := colorFlag(command)
+	var scope scope
+	flags := command.Flags()
+	flags.BoolVar(&scope.staged, "staged", false, "check what git has staged, and the files that import it")
+	flags.StringVar(&scope.since, "since", "", "report only what is new since the commit `REF`")
+	flags.BoolVar(&scope.changed, "changed", false, "take each PATH as a changed file, and check what it affects")
+	noCache := flags.Bool("no-cache", false, "neither read nor write cached results")
+	command.MarkFlagsMutuallyExclusive("changed", "staged")
+	command.MarkFlagsMutuallyExclusive("changed", "since")
+
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if flags.Changed("since") && scope.since == "" {
+			return errors.New("--since needs a commit, such as origin/main")
+		}
+		request, err := newRequest(args)
+		if err != nil {
+			return err
+		}
+		if request, err = scope.narrow(command.Context(), request); err != nil {
+			return err
+		}
+		engine, closeEngine := openEngine(&request, !*noCache)
+		outcome, err := engine.Check(command.Context(), request)
+		closeEngine()
+		if err != nil {
+			return err
+		}
+		out, color := stdout()
+		options := report.Options{Dir: reportDir(format.value, request.Roots[0]), Read: request.Snapshot.Read, Color: color, Version: version}
+		if err := report.Write(out, format.value, outcome, options); err != nil {
+			return err
+		}
+		return exitStatus(outcome, analyzers.Severity(failOn.value))
+	}
+	return command
+}
+
+func completeSources(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	return []string{"sol"}, cobra.ShellCompDirectiveFilterFileExt
+}
+
+// newRequest asks for the named paths on disk, or for the working folder, which is the request's one root.
+func newRequest(args []string) (analyzers.Request, error) {
+	dir, err := os.Getwd()
+	if err == nil {
+		// Git names files by their real path.
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	request := analyzers.Request{Snapshot: project.Disk(nil), Roots: []string{dir}}
+	for _, path := range args {
+		if path == "" {
+			return request, errors.New("a PATH is empty")
+		}
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(dir, path)
+		}
+		request.Paths = append(request.Paths, filepath.Clean(path))
+	}
+	if len(args) == 0 {
+		request.Paths = []string{dir}
+	}
+	return request, err
+}
+
+func (s scope) narrow(ctx context.Context, request analyzers.Request) (analyzers.Request, error) {
+	switch {
+	case s.changed:
+		return changes.Named(request)
+	case s.staged || s.since != "":
+		return changes.InGit(ctx, request, s.staged, s.since)
+	default:
+		return request, nil
+	}
+}
+
+// openEngine returns an engine that shows the request's progress, and a function that stops its compilers.
+func openEngine(request *analyzers.Request, cached bool) (*analyzers.Engine, func()) {
+	status := startStatusLine()
+	request.Progress = status.files
+	compilers := solc.NewCompiler(compiler.Options{Progress: status.downloading})
+	results := analyzers.DefaultCache()
+	if !cached {
+		results = nil
+	}
+	return analyzers.NewEngine(compilers, results), func() {
+		compilers.Close()
+		status.close()
+	}
+}
+
+// reportDir is the working folder, except that GitHub needs paths from the top of the repository.
+func reportDir(format, dir string) string {
+	if workspace := os.Getenv("GITHUB_WORKSPACE"); workspace != "" && (format == "github" || format == "sarif") {
+		if relative, err := filepath.Rel(workspace, dir); err == nil && filepath.IsLocal(relative) {
+			return workspace
+		}
+	}
+	return dir
+}
+
+func exitStatus(outcome *analyzers.Report, failOn analyzers.Severity) error {
+	switch {
+	case outcome.OpenProblems() > 0:
+		return exitIncomplete
+	case slices.ContainsFunc(outcome.Findings, func(f analyzers.Finding) bool { return f.Severity.Compare(failOn) >= 0 }):
+		return exitFindings
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,179 @@
+// Package changes narrows a check to the files that a change can affect.
+package changes
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"solward/analyzers"
+	"solward/internal/baseline"
+	"solward/internal/config"
+	"solward/internal/git"
+	"solward/solc/project"
+)
+
+// Named takes the request's paths as changed, and asks for the sources under its roots that they affect.
+// Tests, dependencies and excluded files among them are not checked themselves, as in a check of the whole project.
+func Named(request analyzers.Request) (analyzers.Request, error) {
+	changed := request.Paths
+	request.Paths = slices.Clone(request.Roots)
+	for _, path := range changed {
+		resolved, err := filepath.EvalSymlinks(path)
+		if os.IsNotExist(err) {
+			return request, fmt.Errorf("%s: no such file or folder", path)
+		} else if err != nil {
+			return request, err
+		}
+		if root := request.Roots[0]; !analyzers.Within(path, root) && !analyzers.Within(resolved, root) {
+			return request, fmt.Errorf("%s is outside the working folder; run --changed from the top of the project", path)
+		}
+		if resolved != path {
+			changed = append(changed, resolved)
+		}
+	}
+	request.Only = affectedBy(changed, false)
+	return request, nil
+}
+
+// InGit narrows a request to a change in the repository around its first root. With staged, the code to check is
+// that of the index, not of the work tree. With since, only findings that this commit did not have are reported.
+func InGit(ctx context.Context, request analyzers.Request, staged bool, since string) (analyzers.Request, error) {
+	repository, err := git.Open(ctx, request.Roots[0])
+	if err != nil {
+		return request, fmt.Errorf("--staged and --since need a git repository: %w", err)
+	}
+	for _, path := range request.Paths {
+		if !analyzers.Within(path, repository.Root) {
+			return request, fmt.Errorf("%s is outside the git repository at %s", path, repository.Root)
+		}
+	}
+	index, err := repository.Index(ctx)
+	if err != nil {
+		return request, err
+	}
+	var base git.Tree
+	if since == "" {
+		base, err = repository.Head(ctx)
+	} else {
+		base, err = repository.Base(ctx, since)
+	}
+	if err != nil {
+		return request, err
+	}
+
+	change := change{repository: repository, base: base, index: index, paths: git.Changed(base, index)}
+	if staged {
+		if err := change.useIndex(ctx, &request); err != nil {
+			return request, err
+		}
+	}
+	if since != "" {
+		if err := change.addBefore(ctx, &request); err != nil {
+			return request, err
+		}
+	}
+	affected := affectedBy(change.paths, change.deletes(request.Snapshot))
+	request.Only = func(target *project.Target) bool {
+		if !index.Holds(target.Path) {
+			// An untracked file is new work, but it is no part of the next commit.
+			return !staged
+		}
+		return affected(target)
+	}
+	if request.Before != nil {
+		request.Before.Only = func(target *project.Target) bool { return base.Holds(target.Path) && affected(target) }
+	}
+	return request, nil
+}
+
+// A change lists the paths that differ between a commit and the code to check.
+type change struct {
+	repository  *git.Repository
+	base, index git.Tree
+	paths       []string
+}
+
+func (c *change) useIndex(ctx context.Context, request *analyzers.Request) error {
+	texts, err := c.repository.Read(ctx, c.index, func(path string) bool { return isSource(path) || isBuildFile(path) || isSettings(path) })
+	request.Snapshot = project.Disk(texts, missingFrom(c.index, c.paths)...)
+	return err
+}
+
+// addBefore describes the base commit. It keeps today's solward.toml, so that only the code makes a finding new.
+func (c *change) addBefore(ctx context.Context, request *analyzers.Request) error {
+	compiled := func(path string) bool { return isSource(path) || isBuildFile(path) }
+	texts, err := c.repository.Read(ctx, c.base, compiled)
+	if err != nil {
+		return err
+	}
+	for _, path := range slices.Sorted(maps.Keys(texts)) {
+		if now, err := request.Snapshot.Read(path); err != nil || !sameText(texts[path], now) {
+			c.paths = append(c.paths, path)
+		}
+	}
+	added := slices.DeleteFunc(missingFrom(c.base, c.paths), func(path string) bool { return !compiled(path) })
+	request.Before = &analyzers.Request{Snapshot: project.Disk(texts, added...), Roots: request.Roots, Paths: request.Paths}
+	return nil
+}
+
+// deletes reports whether the change removes a source file.
+func (c *change) deletes(now *project.Snapshot) bool {
+	return slices.ContainsFunc(c.paths, func(path string) bool {
+		if !isSource(path) {
+			return false
+		}
+		_, err := now.Read(path)
+		return err != nil
+	})
+}
+
+func missingFrom(tree git.Tree, paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), tree.Holds)
+}
+
+// sameText ignores what git changes when it checks a file out, and the byte order mark that a snapshot drops.
+func sameText(stored, read string) bool {
+	normal := func(text string) string { return strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n") }
+	return normal(stored) == normal(read)
+}
+
+// affectedBy returns a test for the targets that import a changed file or folder, or that changed settings govern.
+// If files were deleted, it also takes the targets whose imports do not resolve.
+func affectedBy(paths []string, deleted bool) func(*project.Target) bool {
+	changed := map[string]bool{}
+	for _, path := range paths {
+		if isBuildFile(path) || isSettings(path) {
+			path = filepath.Dir(path)
+		}
+		changed[path] = true
+	}
+	known := map[string]bool{}
+	var touched func(path string) bool
+	touched = func(path string) bool {
+		if _, seen := known[path]; !seen {
+			known[path] = changed[path] || filepath.Dir(path) != path && touched(filepath.Dir(path))
+		}
+		return known[path]
+	}
+	return func(target *project.Target) bool {
+		return touched(target.Path) || slices.ContainsFunc(target.Closure, func(file *project.File) bool {
+			return touched(file.Path) || deleted && slices.Contains(file.Imported, nil)
+		})
+	}
+}
+
+func isSource(path string) bool { return strings.EqualFold(filepath.Ext(path), ".sol") }
+
+func isBuildFile(path string) bool {
+	name := filepath.Base(path)
+	return name == "foundry.toml" || name == "remappings.txt" || strings.HasPrefix(name, "hardhat.config.")
+}
+
+func isSettings(path string) bool {
+	return filepath.Base(path) == config.FileName || filepath.Base(path) == baseline.FileName
+}
