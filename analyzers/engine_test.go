@@ -76,7 +76,7 @@ func TestCachedAndFreshResultsAgree(t *testing.T) {
 }
 
 func TestPanicIsAProblemOfOneFileAndIsNotCached(t *testing.T) {
-	b := newBench(t, map[string]string{"A.sol": faulty("A"), "P.sol": "contract Panics {}"})
+	b := newBench(t, map[string]string{"A.sol": faulty("A"), "P.sol": faulty("Panics")})
 	for range 2 {
 		b.expect(".", "A.sol:2 warning reentrancy", "P.sol:0 problem")
 	}
