@@ -14,6 +14,8 @@ const (
 	Anyone Access = iota
 	// Member is a caller who is recorded in storage that anyone can write.
 	Member
+	// Incumbent is the one account that a variable names, where anyone can become that account.
+	Incumbent
 	// Holder is a caller with a right to the thing at hand: its owner, a spender, or the bearer of a signature or proof.
 	// Code that is missing counts as such a check.
 	Holder
@@ -198,7 +200,7 @@ func (a *authority) ofAccount(account *Term) Access {
 		case part.Op == Stored && part.Place.KeyedBy(FromInput|FromParameter) && a.open[part.Place.Variable]:
 			access = min(access, Holder)
 		case part.Op == Stored && a.open[part.Place.Variable]:
-			access = min(access, Member)
+			access = min(access, Incumbent)
 		case part.Op == Result && (part.Call.Target.From(FromInput) || part.Call.Data.From(FromInput)):
 			access = min(access, Holder)
 		}
@@ -281,7 +283,7 @@ func (e *Event) RunsOnce() bool {
 func (e *Event) closesOwnGate() bool {
 	lastWrites := map[*Variable]*Write{}
 	for _, write := range e.Entry.Writes {
-		if !write.KeyedBy(FromCaller | FromOrigin) {
+		if !write.KeyedBy(^FromHash) {
 			lastWrites[write.Variable] = write
 		}
 	}
@@ -289,7 +291,7 @@ func (e *Event) closesOwnGate() bool {
 		for literal := range condition.Term.Literals() {
 			for place := range literal.Places() {
 				write := lastWrites[place.Variable]
-				if write == nil || !write.Same(place) {
+				if write == nil || !write.Same(place) || literal.From(FromCaller|FromInput) {
 					continue
 				}
 				value, nonZero := literal.Tested()

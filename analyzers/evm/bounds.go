@@ -58,13 +58,18 @@ func (e *Event) RealisticBounds() *Bounds {
 			}
 		}
 	}
-	for _, call := range e.Entry.Calls {
-		// A payment fails if the payer does not hold the amount.
-		if payment, ok := call.Payment(); ok && !call.Conditions.Contradicts(e.Conditions) {
-			bounds.orderings = append(bounds.orderings, ordering{payment.Amount.Bare(), bounds.builder.constant(lowMask(amountBits)), false})
+	return bounds
+}
+
+// AssumePayments takes each amount that the entry point pays or collects to be realistic, since a payment
+// fails if the payer does not hold it.
+func (b *Bounds) AssumePayments(entry *Entry) {
+	holdings := b.builder.atom(Op(vm.BALANCE))
+	for _, call := range entry.Calls {
+		if payment, ok := call.Payment(); ok {
+			b.orderings = append(b.orderings, ordering{payment.Amount.Bare(), holdings, false})
 		}
 	}
-	return bounds
 }
 
 func (b *Bounds) learn(condition *Term) {
@@ -74,7 +79,12 @@ func (b *Bounds) learn(condition *Term) {
 	case isLess && holds:
 		b.orderings = append(b.orderings, ordering{value.Args[0], value.Args[1], true})
 	case isLess:
-		b.orderings = append(b.orderings, ordering{value.Args[1], value.Args[0], false})
+		low, high := value.Args[1], value.Args[0]
+		if difference := low.Bare(); difference.Op == Sub && sameValue(difference.Args[0], high) {
+			// A difference that is not above its minuend did not wrap.
+			low = difference.Args[1]
+		}
+		b.orderings = append(b.orderings, ordering{low, high, false})
 	case value.Op == Equal && holds:
 		b.orderings = append(b.orderings, ordering{value.Args[0], value.Args[1], false}, ordering{value.Args[1], value.Args[0], false})
 	case holds:

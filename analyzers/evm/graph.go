@@ -51,6 +51,8 @@ type node struct {
 	unknownCall *frame
 	// returns marks the end of an internal function that was entered directly; cut, a recursion that is not unfolded.
 	returns, cut bool
+	// lost marks a jump whose destination is not known.
+	lost bool
 
 	id, order int
 	viable    bool
@@ -138,11 +140,17 @@ func (g *graph) expand(n *node, stack *labelStack) {
 		}
 		n.next[side] = g.nodeFor(g.misses[n.block], n.frame, labels)
 	case op == vm.JUMPI:
-		n.next = [2]*node{g.nodeFor(destination, n.frame, labels), g.nodeFor(g.following(n.block), n.frame, labels)}
+		if stack.outcome != failed {
+			n.next[0] = g.nodeFor(destination, n.frame, g.markOutcome(n.block, destination, labels))
+		}
+		if stack.outcome != succeeded {
+			n.next[1] = g.nodeFor(g.following(n.block), n.frame, stack.labels())
+		}
 	case op == vm.JUMP:
 		g.jump(n, destination, target.known, labels)
 	case !g.halts(op):
-		n.next[0] = g.nodeFor(g.following(n.block), n.frame, labels)
+		next := g.following(n.block)
+		n.next[0] = g.nodeFor(next, n.frame, g.markOutcome(n.block, next, labels))
 	}
 }
 
@@ -173,7 +181,7 @@ func (g *graph) jump(n *node, destination *block, known bool, labels []uint64) {
 	case g.internal && n.frame.parent == nil:
 		n.returns = true
 	default:
-		n.cut, g.err = true, ErrUnknownJump
+		n.cut, n.lost = true, true
 	}
 }
 

@@ -1,6 +1,11 @@
 package evm
 
-import "github.com/ethereum/go-ethereum/core/vm"
+import (
+	"math"
+	"slices"
+
+	"github.com/ethereum/go-ethereum/core/vm"
+)
 
 // A labelValue is a stack slot as the control-flow recovery sees it.
 type labelValue struct {
@@ -14,11 +19,14 @@ type labelValue struct {
 type labelStack struct {
 	values []labelValue
 	buffer []uint64
+	// outcome is the condition of the last block's JUMPI, if that is succeeded or failed.
+	outcome uint64
 }
 
 // run executes a node's block and returns the target of its jump. It fails if the stack underflows.
 func (s *labelStack) run(p *program, n *node) (target labelValue, ok bool) {
 	stack := s.values[:0]
+	s.outcome = 0
 	for _, label := range n.labels {
 		stack = append(stack, labelValue{label, label != 0, label != 0})
 	}
@@ -43,6 +51,9 @@ func (s *labelStack) run(p *program, n *node) (target labelValue, ok bool) {
 			if in.Op == vm.JUMP || in.Op == vm.JUMPI {
 				target = stack[top]
 			}
+			if in.Op == vm.JUMPI && stack[top-1].label {
+				s.outcome = stack[top-1].value
+			}
 			stack = stack[:len(stack)-effect.pops]
 			for range effect.pushes {
 				stack = append(stack, labelValue{})
@@ -63,6 +74,31 @@ func (s *labelStack) labels() []uint64 {
 		s.buffer = append(s.buffer, v.value)
 	}
 	return s.buffer
+}
+
+// The two outcomes of a try statement's call, which take the place of labels.
+const (
+	succeeded = math.MaxUint64 - iota
+	failed
+)
+
+// markOutcome keeps the two paths of a try statement apart. They meet with stacks of different heights in a
+// block that only branches on the call's outcome, so taking both ways on each would derail the stack.
+func (p *program) markOutcome(from, to *block, labels []uint64) []uint64 {
+	if to == nil || to.last-to.first != 2 || p.instructions[to.last].Op != vm.JUMPI || p.staticTarget(to) == nil || len(labels) == 0 {
+		return labels
+	}
+	code := p.instructions[from.first : from.last+1]
+	if value, ok := code[len(code)-1].smallOperand(); ok && value == 1 {
+		labels[len(labels)-1] = succeeded
+	} else if n := len(code); n > 4 && code[n-4].Op == vm.DUP1 && code[n-3].Op == vm.ISZERO && slices.ContainsFunc(code, isCall) {
+		labels[len(labels)-1] = failed
+	}
+	return labels
+}
+
+func isCall(in Instruction) bool {
+	return in.Op == vm.CALL || in.Op == vm.STATICCALL || in.Op == vm.DELEGATECALL || in.Op == vm.CREATE || in.Op == vm.CREATE2
 }
 
 // foldLabel computes the operations with which solc packs a constructor's and a runtime label into one function pointer.

@@ -75,6 +75,8 @@ func (m *machine) run(n *node, s *state) {
 func (m *machine) finishJump(n *node) {
 	next := n.next[0]
 	switch {
+	case n.lost:
+		m.entry.Err = ErrUnknownJump
 	case n.returns:
 		results := slices.DeleteFunc(slices.Clone(m.state.stack), func(t *Term) bool { return t.Op == Parameter })
 		m.exit(vm.JUMP, results)

@@ -61,6 +61,9 @@ func (r *roles) each(value *evm.Term, note func(*role)) {
 	}
 }
 
+// isMeantForAdmin also accepts an owner whom anyone can replace: that is one fault, and the rest keeps its meaning.
+func isMeantForAdmin(access evm.Access) bool { return access == evm.Admin || access == evm.Incumbent }
+
 func first(slot **evm.Event, event *evm.Event) {
 	if *slot == nil {
 		*slot = event
@@ -72,7 +75,7 @@ func (r *roles) noteBranch(branch *evm.Branch) {
 		return
 	}
 	event := &branch.Event
-	r.hasAdmin = r.hasAdmin || branch.Check && r.AccessOf(branch.Condition) == evm.Admin
+	r.hasAdmin = r.hasAdmin || branch.Check && isMeantForAdmin(r.AccessOf(branch.Condition))
 	if branch.Entry.ChangesState() {
 		r.each(branch.Condition, func(role *role) { first(&role.steers, event) })
 	}
@@ -118,7 +121,7 @@ func (r *roles) noteWrite(write *evm.Write) {
 	switch {
 	case write.Entry.Kind == evm.Constructor:
 		first(&own.deployWrite, event)
-	case write.Entry.Kind == evm.External && added == nil && subtracted == nil && write.Access() == evm.Admin && !isRestored(write.Entry, write.Variable):
+	case write.Entry.Kind == evm.External && added == nil && subtracted == nil && isMeantForAdmin(write.Access()) && !isRestored(write.Entry, write.Variable):
 		first(&own.guardedWrite, event)
 	}
 	own.balance = own.balance || subtracted != nil && len(write.Keys) == 1 && write.Keys[0].IsSender()
@@ -237,7 +240,12 @@ func (r *roles) judgeRecord(o *opening, write *evm.Write, role *role) {
 	case r.hasAdmin && othersRecord && grants && role.steers != nil && role.steers.Entry != write.Entry:
 		o.explain("setting", arguable, "change any entry of "+name+", which other functions rely on", role.steers, name+" is used here")
 	}
-	if dependsOnState(o.event, nil) {
+	// Granting only to those who lack the role is no guard, but taking only a free entry is first come, first served.
+	ignored := write.Variable
+	if !grants || !known {
+		ignored = nil
+	}
+	if dependsOnState(o.event, ignored) {
 		o.strength = min(o.strength, doubtful)
 	}
 }

@@ -28,7 +28,7 @@ func findArithmetic(p *pass) {
 		var wrapped []*evm.Term
 		for _, operation := range entry.Operations {
 			if operation.Bits == 0 || !isSteered(operation) || slices.ContainsFunc(wrapped, func(earlier *evm.Term) bool {
-				return operation.Left.Contains(earlier) || operation.Right.Contains(earlier)
+				return operation.Result.Contains(earlier)
 			}) {
 				continue
 			}
@@ -51,7 +51,11 @@ func canWrap(operation *evm.Operation) bool {
 	if isCheckedAfterwards(operation) {
 		return false
 	}
-	bounds := operation.RealisticBounds().Without(operation.Result)
+	bounds := operation.RealisticBounds()
+	if operation.Op != evm.Cast {
+		bounds.AssumePayments(operation.Entry)
+	}
+	bounds = bounds.Without(operation.Result)
 	left, right := operation.Left, operation.Right
 	valueBits := operation.Bits
 	if operation.Signed {
@@ -59,7 +63,7 @@ func canWrap(operation *evm.Operation) bool {
 	}
 	// A narrow type can overflow even on realistic amounts, but then the caller does not steer it there.
 	isFree := func(operand *evm.Term) bool {
-		return operand.From(evm.FromInput|evm.FromCallValue) && (operation.Bits == 256 || len(bounds.Above(operand)) == 0 || isCappedByConstant(bounds, operand))
+		return operand.From(evm.FromInput|evm.FromCallValue) && (operation.Bits == 256 || isCappedByConstant(bounds, operand))
 	}
 	exceeds := func(result *uint256.Int, overflow bool) bool {
 		return (overflow || result.BitLen() > valueBits) && (isFree(left) || isFree(right))
@@ -79,7 +83,7 @@ func canWrap(operation *evm.Operation) bool {
 
 // isCappedByConstant reports whether all that limits a value are constants, which its maximum already reflects.
 func isCappedByConstant(bounds *evm.Bounds, value *evm.Term) bool {
-	return !slices.ContainsFunc(bounds.Above(value), func(limit *evm.Term) bool { return limit.Op != evm.Const || limit.Bits == 112 })
+	return !slices.ContainsFunc(bounds.Above(value), func(limit *evm.Term) bool { return limit.Op != evm.Const })
 }
 
 // isCheckedAfterwards reports whether some branch tests for the wrap itself, as safe-math libraries do.

@@ -68,7 +68,7 @@ func dependsOnState(event *evm.Event, ignored *evm.Variable) bool {
 		for part := range r.Parts(evm.FromStorage | evm.FromCall | evm.FromClock | evm.FromEntropy | evm.FromHash) {
 			switch {
 			case part.Op == evm.Stored:
-				if part.Place.Variable != ignored && !isRestored(event.Entry, part.Place.Variable) {
+				if part.Place.Variable != ignored && len(part.Place.Writes) > 0 && !isRestored(event.Entry, part.Place.Variable) {
 					return true
 				}
 			case part.Op == evm.Result, part.Op == evm.Hash, part.Op < evm.Const && len(part.Args) == 0:

@@ -10,7 +10,7 @@ import (
 var gasDoS = &Rule{
 	Name:    "gas-dos",
 	Summary: "A loop can grow past the gas limit, or one recipient can block it for all.",
-	Slither: []string{"calls-loop", "costly-loop"},
+	Slither: []string{"calls-loop"},
 	Evidence: []string{
 		Strength, "blockable-payout", "anyone-grows", "own-list", "loop-writes", "loop-calls", "can-stop-early", "admin-only",
 	},

@@ -12,7 +12,7 @@ import (
 var reentrancy = &Rule{
 	Name:    "reentrancy",
 	Summary: "State is updated only after a call that can come back and use it.",
-	Slither: []string{"reentrancy-eth", "reentrancy-no-eth", "reentrancy-benign", "reentrancy-events", "reentrancy-unlimited-gas", "reentrancy-balance"},
+	Slither: []string{"reentrancy-eth", "reentrancy-no-eth", "reentrancy-balance"},
 	Evidence: []string{
 		Strength, "callee-is-chosen", "moves-token", "sends-ether", "stale-value-sizes-call", "stale-value-guards-call",
 		"same-function", "read-only", "admin-only",

@@ -10,7 +10,7 @@ import (
 var uncheckedCall = &Rule{
 	Name:     "unchecked-call",
 	Summary:  "The code goes on as if a call had succeeded, without looking at its result.",
-	Slither:  []string{"unchecked-lowlevel", "unchecked-send", "unchecked-transfer", "unused-return"},
+	Slither:  []string{"unchecked-lowlevel", "unchecked-send", "unchecked-transfer"},
 	Evidence: []string{Strength, "token-result", "sends-ether", "pulls-payment", "changes-state", "admin-only", "in-assembly"},
 	find:     findUncheckedCall,
 }

@@ -32,7 +32,7 @@ func findUninitializedStorage(p *pass) {
 
 // isUnsetPointer reports whether a local storage pointer has no value from its declaration or from an assignment on the way to a use.
 func isUnsetPointer(variable, use *solc.Node) bool {
-	if variable == nil || !strings.HasSuffix(variable.Type, "storage pointer") {
+	if variable == nil || variable.Location == "memory" || variable.Parent.Kind == "ContractDefinition" {
 		return false
 	}
 	declaration := variable.Parent

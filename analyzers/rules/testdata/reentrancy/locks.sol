@@ -1,0 +1,162 @@
+pragma solidity ^0.8.24;
+
+abstract contract Bank {
+    mapping(address => uint256) internal held;
+
+    function _pay(uint256 amount) internal {
+        (bool ok, ) = msg.sender.call{value: amount}("");
+        require(ok);
+    }
+}
+
+contract PackedLock is Bank {
+    address private owner;
+    bool private busy;
+    uint32 private payouts;
+
+    function take() external {
+        require(!busy);
+        busy = true;
+        payouts++;
+        _pay(held[msg.sender]);
+        held[msg.sender] = 0;
+        busy = false;
+    }
+}
+
+contract LockPerAccount is Bank {
+    mapping(address => bool) private busy;
+
+    function take() external {
+        require(!busy[msg.sender]);
+        busy[msg.sender] = true;
+        _pay(held[msg.sender]);
+        held[msg.sender] = 0;
+        busy[msg.sender] = false;
+    }
+}
+
+contract LockPerAccountOnSharedState is Bank {
+    mapping(address => bool) private busy;
+    uint256 private prize;
+
+    function take() external {
+        require(!busy[msg.sender]);
+        busy[msg.sender] = true;
+        _pay(prize); // want "`prize`"
+        prize = 0;
+        busy[msg.sender] = false;
+    }
+}
+
+contract CounterLock is Bank {
+    uint256 private entries = 1;
+
+    modifier counted() {
+        entries += 1;
+        uint256 mine = entries;
+        _;
+        require(mine == entries);
+    }
+
+    function take() external counted {
+        _pay(held[msg.sender]);
+        held[msg.sender] = 0;
+    }
+}
+
+contract CallerLock is Bank {
+    address private inside;
+
+    function take() external {
+        require(inside == address(0));
+        inside = msg.sender;
+        _pay(held[msg.sender]);
+        held[msg.sender] = 0;
+        inside = address(0);
+    }
+}
+
+contract EnumLock is Bank {
+    enum Phase { Idle, Paying }
+    Phase private phase;
+
+    function take() external {
+        if (phase != Phase.Idle) revert();
+        phase = Phase.Paying;
+        _pay(held[msg.sender]);
+        held[msg.sender] = 0;
+        phase = Phase.Idle;
+    }
+}
+
+contract NamespacedLock is Bank {
+    struct Guard { uint256 status; }
+    bytes32 private constant PLACE = keccak256("guard.storage");
+
+    function _guard() private pure returns (Guard storage g) {
+        bytes32 place = PLACE;
+        assembly { g.slot := place }
+    }
+
+    function take() external {
+        require(_guard().status != 2);
+        _guard().status = 2;
+        _pay(held[msg.sender]);
+        held[msg.sender] = 0;
+        _guard().status = 1;
+    }
+
+    // Only adding to the stale value gains an attacker nothing.
+    function put() external payable {
+        held[msg.sender] += msg.value;
+    }
+}
+
+contract LockAroundTwoCalls is Bank {
+    bool private busy;
+
+    function take(address[] calldata friends) external {
+        require(!busy);
+        busy = true;
+        for (uint256 i = 0; i < friends.length; i++) {
+            (bool ok, ) = friends[i].call("");
+            require(ok);
+        }
+        _pay(held[msg.sender]);
+        held[msg.sender] = 0;
+        busy = false;
+    }
+}
+
+contract NeverSet is Bank {
+    bool private busy;
+
+    function take() external {
+        require(!busy);
+        _pay(held[msg.sender]); // want "enter `take` again"
+        held[msg.sender] = 0;
+        busy = false;
+    }
+}
+
+contract TwoLocks is Bank {
+    bool private paying;
+    bool private moving;
+
+    function take() external {
+        require(!paying);
+        paying = true;
+        _pay(held[msg.sender]); // want "enter `give`"
+        held[msg.sender] = 0;
+        paying = false;
+    }
+
+    function give(address to) external {
+        require(!moving);
+        moving = true;
+        held[to] += held[msg.sender];
+        held[msg.sender] = 0;
+        moving = false;
+    }
+}
