@@ -82,7 +82,7 @@ func (a *Analysis) addContract(compiled *solc.Contract, model string) (err error
 			a.addFinding(finding, candidate.Contract, candidate.Position, candidate.Related)
 		}
 	}
-	return nil
+	return a.addIntents(contract)
 }
 
 // Score turns a candidate into a finding that has no location yet, and says whether the model would show it.

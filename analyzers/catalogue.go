@@ -20,5 +20,5 @@ func Rules() []RuleInfo {
 	for _, rule := range rules.All {
 		infos = append(infos, RuleInfo{Name: rule.Name, Severity: Warning, Summary: rule.Summary, Page: rule.Page(), Slither: rule.Slither})
 	}
-	return infos
+	return append(infos, intentRules()...)
 }

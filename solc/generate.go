@@ -79,7 +79,7 @@ func (g *generator) subjects() []harness.Subject {
 	for _, target := range g.remaining.Targets {
 		subjects = append(subjects, harness.SubjectsOf(target.File)...)
 	}
-	return subjects
+	return slices.DeleteFunc(subjects, func(subject harness.Subject) bool { return !g.includes(subject) })
 }
 
 // withBlanks returns the changes so far, with the given functions blanked too.

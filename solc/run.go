@@ -93,7 +93,7 @@ func (c *compilation) run(ctx context.Context, changes harness.Changes, how pipe
 	program := harness.Build(harness.Request{Job: c.remaining, Version: c.version, Changes: changes, MemorySafe: how == viaIROptimized})
 	r := &run{program: program, pipeline: how}
 	for _, output := range program.Outputs {
-		if wanted(output.Subject) {
+		if wanted(output.Subject) && c.includes(output.Subject) {
 			r.outputs = append(r.outputs, output)
 		}
 	}
@@ -113,6 +113,10 @@ func (c *compilation) run(ctx context.Context, changes harness.Changes, how pipe
 	}
 	r.Errors = slices.DeleteFunc(r.Errors, func(found diagnostic) bool { return found.Severity != "error" })
 	return r, nil
+}
+
+func (c *compilation) includes(subject harness.Subject) bool {
+	return c.job.Contract == "" || subject.Contract != nil && subject.Contract.Name == c.job.Contract
 }
 
 // lenient skips two checks: old compilers copy any bytes into strings, and duplicates cost time to find.

@@ -27,5 +27,20 @@ func init() {
 		func(ctx context.Context, lab *intent.Lab, _ []string) error { return lab.Pretrain(ctx) })
 	add("train MODEL", "Train a model", cobra.ExactArgs(1),
 		func(ctx context.Context, lab *intent.Lab, args []string) error { return lab.Train(ctx, args[0]) })
+	add("label GROUP...", "Compile groups of records and gather their evidence", cobra.MinimumNArgs(1),
+		func(ctx context.Context, lab *intent.Lab, groups []string) error {
+			for _, group := range groups {
+				if err := lab.Label(ctx, group); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	add("disagreements GROUP", "List the tokens whose evidence and names differ", cobra.ExactArgs(1),
+		func(_ context.Context, lab *intent.Lab, args []string) error { return lab.Disagreements(args[0]) })
+	add("extract [ID...]", "Print records compactly; by default the sample that is labelled by reading", cobra.ArbitraryArgs,
+		func(_ context.Context, lab *intent.Lab, ids []string) error { return lab.Extract(ids) })
+	add("evaluate GROUP...", "Print the scores of every system on labelled groups", cobra.MinimumNArgs(1),
+		func(_ context.Context, lab *intent.Lab, groups []string) error { return lab.Evaluate(groups) })
 	root.AddCommand(command)
 }

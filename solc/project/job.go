@@ -16,6 +16,8 @@ type Job struct {
 	// Fallbacks are the other compilers that the pragmas allow, to try in order if Version rejects the code.
 	Fallbacks []*semver.Version
 	Targets   []*Target
+	// Contract, if set, names the only contract that gets code.
+	Contract string
 
 	evmVersion string
 }
@@ -70,6 +72,13 @@ type Problem struct {
 // Only returns the job for those of its targets that keep accepts.
 func (j *Job) Only(keep func(*Target) bool) *Job {
 	return j.with(slices.DeleteFunc(slices.Clone(j.Targets), func(target *Target) bool { return !keep(target) }))
+}
+
+// OnlyContract returns the job for one contract of its targets, which spares the code of all their libraries and bases.
+func (j *Job) OnlyContract(name string) *Job {
+	part := j.with(j.Targets)
+	part.Contract = name
+	return part
 }
 
 func (j *Job) with(targets []*Target) *Job {

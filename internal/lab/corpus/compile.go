@@ -19,6 +19,8 @@ type Program struct {
 	Targets  []string
 	// Version is the compiler that the data set names. It is tried only if the product's own choice fails.
 	Version string
+	// Contract, if set, names the only contract that is wanted.
+	Contract string
 }
 
 // NewCompiler returns a compiler that keeps all of solc's answers in the cache.
@@ -92,7 +94,7 @@ func (p Program) Compile(ctx context.Context, solidity *solc.Compiler) ([]Compil
 func (p Program) compileWith(ctx context.Context, solidity *solc.Compiler, version string) ([]Compilation, error) {
 	var compilations []Compilation
 	for _, job := range p.plan(version) {
-		unit, err := solidity.Compile(ctx, job)
+		unit, err := solidity.Compile(ctx, job.OnlyContract(p.Contract))
 		if err != nil {
 			return nil, err
 		}

@@ -2,11 +2,35 @@ package intent
 
 import (
 	"math/rand/v2"
+	"slices"
 
-	"solward/internal/lab/corpus"
 	model "solward/models/intent"
 	"solward/models/nn"
 )
+
+// trainingVariants is how many forms of each contract train: as written, and renamed.
+const trainingVariants = 2
+
+// roles says, for each intent, whether it takes effect in a function, and then whether the function controls it.
+type roles [2 * model.Count]float32
+
+// A function is a distinct function, with how often it occurs and how often in each role.
+type function struct {
+	sequence model.Sequence
+	count    float32
+	roles    roles
+}
+
+// targets gives each role its majority.
+func (f *function) targets() []float32 {
+	targets := make([]float32, len(f.roles))
+	for role, count := range f.roles {
+		if 2*count > f.count {
+			targets[role] = 1
+		}
+	}
+	return targets
+}
 
 // An example is one labelled contract, as written or renamed.
 type example struct {
@@ -17,20 +41,70 @@ type example struct {
 
 // A trainingSet stores each distinct function once.
 type trainingSet struct {
-	functions []model.Sequence
+	functions []*function
 	known     map[string]int
 	examples  []example
 	// positives lists the examples that have each intent.
 	positives [model.Count][]int
 }
 
-func (s *trainingSet) add(sequences []model.Sequence, labels model.Scores) {
+func (l *Lab) trainingSet(tokenizer *model.Tokenizer) (*trainingSet, error) {
+	records, err := l.labelled("train")
+	if err != nil {
+		return nil, err
+	}
+	set := &trainingSet{known: map[string]int{}}
+	for _, record := range records {
+		if record.analysis == nil || record.Partial {
+			continue
+		}
+		var played []roles
+		for variant := range trainingVariants {
+			token, err := readToken(record.Record, variant)
+			if err != nil {
+				return nil, err
+			}
+			if variant == 0 {
+				played = token.roles(record.Marks)
+			}
+			if len(played) == len(token.Functions) {
+				set.add(token.encode(tokenizer), played, record.labels())
+			}
+		}
+	}
+	l.logf("%d examples, %d distinct functions", len(set.examples), len(set.functions))
+	return set, nil
+}
+
+// roles finds the functions in which the evidence stands.
+func (t *token) roles(marks []mark) []roles {
+	played := make([]roles, len(t.Places))
+	for index, place := range t.Places {
+		holds := func(at site) bool { return at.Path == t.paths[t.parts[place.Part].File] && place.Contains(at.Offset) }
+		for _, each := range marks {
+			if each.Strength >= threshold && holds(each.Effect) {
+				played[index][each.Intent] = 1
+			}
+			if each.Strength >= threshold && holds(each.Setter) {
+				played[index][model.Count+each.Intent] = 1
+			}
+		}
+	}
+	return played
+}
+
+func (s *trainingSet) add(sequences []model.Sequence, played []roles, labels model.Scores) {
 	added := example{labels: labels}
-	for _, sequence := range sequences {
+	for index, sequence := range sequences {
 		key := sequence.Key()
 		if _, known := s.known[key]; !known {
 			s.known[key] = len(s.functions)
-			s.functions = append(s.functions, sequence)
+			s.functions = append(s.functions, &function{sequence: sequence})
+		}
+		shared := s.functions[s.known[key]]
+		shared.count++
+		for role, value := range played[index] {
+			shared.roles[role] += value
 		}
 		added.functions = append(added.functions, s.known[key])
 	}
@@ -42,16 +116,12 @@ func (s *trainingSet) add(sequences []model.Sequence, labels model.Scores) {
 	s.examples = append(s.examples, added)
 }
 
-func (l *Lab) trainingSet(tokenizer *model.Tokenizer) (*trainingSet, error) {
-	set := &trainingSet{known: map[string]int{}}
-	for _, record := range l.tokens(corpus.Train)[:5000] {
-		token, err := readToken(record, 0)
-		if err != nil {
-			return nil, err
-		}
-		set.add(token.encode(tokenizer), byKeywords(token))
+func sequencesOf(functions []*function) []model.Sequence {
+	sequences := make([]model.Sequence, len(functions))
+	for index, each := range functions {
+		sequences[index] = each.sequence
 	}
-	return set, nil
+	return sequences
 }
 
 // A sampler draws the examples of one shard.
@@ -82,8 +152,12 @@ func contractLoss(classifier *model.Classifier, draw sampler, vectors func(*nn.T
 		var functions, counts []int
 		var labels [][]float32
 		for _, drawn := range draw(random) {
-			functions, counts = append(functions, drawn.functions...), append(counts, len(drawn.functions))
-			labels = append(labels, drawn.labels[:])
+			// The order of functions means nothing, and a fixed one would let the classifier learn templates by heart.
+			order := slices.Clone(drawn.functions)
+			if random.IntN(2) == 0 {
+				random.Shuffle(len(order), func(a, b int) { order[a], order[b] = order[b], order[a] })
+			}
+			functions, counts, labels = append(functions, order...), append(counts, len(order)), append(labels, drawn.labels[:])
 		}
 		return tape.FocalLoss(classifier.Logits(tape, vectors(tape, functions), counts), tape.Stack(labels, int(model.Count)), focalGamma)
 	}

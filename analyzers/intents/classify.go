@@ -1,0 +1,187 @@
+package intents
+
+import (
+	"slices"
+
+	"solward/analyzers/evm"
+)
+
+// A kind says what a literal means when it is a reason to refuse a transfer. The later kinds tell more.
+type kind int
+
+const (
+	unknown kind = iota
+	// routine is what every token refuses: the zero address, and more than the balance or the allowance.
+	routine
+	// neutral holds for any ordinary transfer, such as that no swap is under way.
+	neutral
+	// unprivileged says that a party is not some special account, and unlisted that it is missing from a list.
+	unprivileged
+	unlisted
+	// market says that a party is an exchange's pool.
+	market
+	// switched is a contract-wide setting that someone controls.
+	switched
+	// delegated is the answer of another contract about a party.
+	delegated
+	// listed says that a party has an entry that someone controls.
+	listed
+	// tooSoon says that a party's last transfer was recent.
+	tooSoon
+	// tooLarge says that the amount, or the recipient's new balance, is above a limit.
+	tooLarge
+)
+
+// A test is a literal with its meaning.
+type test struct {
+	literal
+	kind     kind
+	party    party
+	variable *evm.Variable
+	// limit is set for tooLarge.
+	limit *evm.Term
+}
+
+func (t *token) classify(f *flow, l literal) test {
+	var found test
+	switch value := l.value; {
+	case f.hasAmount(value):
+		found = t.classifyAmount(f, l)
+	case f.party(value) != nobody && l.holds:
+		found.kind = neutral
+	case f.party(value) != nobody:
+		found.kind = routine
+	case value.Op == evm.Equal && f.party(value.Args[0]) != nobody:
+		found = t.classifyAccount(f, f.party(value.Args[0]), value.Args[1].Bare(), l.holds)
+	case value.Op == evm.Equal && f.party(value.Args[1]) != nobody:
+		found = t.classifyAccount(f, f.party(value.Args[1]), value.Args[0].Bare(), l.holds)
+	case value.Op == evm.Result && !value.Call.IsPrecompile() && slices.ContainsFunc(value.Call.Args, func(arg *evm.Term) bool { return f.party(arg) != nobody }):
+		found.kind = delegated
+	default:
+		found = t.classifyState(f, l)
+	}
+	found.literal = l
+	return found
+}
+
+func (t *token) classifyAccount(f *flow, side party, account *evm.Term, equal bool) test {
+	found := test{party: side}
+	if account.Op == evm.Stored {
+		found.variable = account.Place.Variable
+	}
+	const burnAddressBits = 16
+	switch {
+	case !equal:
+		found.kind = unprivileged
+	case account.Op == evm.This || f.party(account) != nobody || account.Op == evm.Const && account.Bits <= burnAddressBits:
+		found.kind = routine
+	case t.admins[found.variable] || account.Op == evm.Const:
+		found.kind = unknown
+	default:
+		found.kind = market
+	}
+	return found
+}
+
+func (t *token) classifyState(f *flow, l literal) test {
+	places := placesIn(l.value)
+	for _, place := range places {
+		if t.balances[place.Variable] || t.allowances[place.Variable] {
+			return test{}
+		}
+	}
+	for _, place := range places {
+		if side := f.holder(place); side != nobody {
+			return t.classifyRecord(l, place.Variable, side)
+		}
+	}
+	if l.value.From(evm.FromCall | evm.FromBalance | evm.FromLoop | evm.FromInput) {
+		return test{}
+	}
+	for _, place := range places {
+		switch {
+		case len(place.Keys) > 0 && !place.KeyedBy(evm.FromCaller|evm.FromInput), t.supply[place.Variable], t.scales[place.Variable]:
+			return test{}
+		case isLock(f, place.Variable):
+			return test{kind: neutral}
+		case len(t.setters(place.Variable)) > 0 && (isFlagTest(l.value) || l.value.From(evm.FromClock)):
+			return test{kind: switched, variable: place.Variable}
+		}
+	}
+	return test{}
+}
+
+// isFlagTest reports whether a value is a flag or a small state, by itself or compared with a constant.
+func isFlagTest(value *evm.Term) bool {
+	if value.Op == evm.Equal || value.Op == evm.Less {
+		return slices.ContainsFunc(value.Args, func(arg *evm.Term) bool { return arg.Op == evm.Const }) &&
+			slices.ContainsFunc(value.Args, func(arg *evm.Term) bool { return isFlagTest(arg.Bare()) })
+	}
+	return value.Op == evm.Stored || value.Op == evm.Choice && value.Bits <= 8
+}
+
+// isLock reports whether a transfer itself sets a variable and resets it.
+func isLock(f *flow, variable *evm.Variable) bool {
+	values := map[*evm.Term]bool{}
+	for _, write := range variable.Writes {
+		if write.Entry == f.Entry && write.Value.Op == evm.Const {
+			values[write.Value] = true
+		}
+	}
+	return len(values) > 1
+}
+
+func (t *token) classifyRecord(l literal, variable *evm.Variable, side party) test {
+	found := test{party: side, variable: variable}
+	isStamped := slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool {
+		return t.flowOf(write.Entry) != nil && write.Value.From(evm.FromClock)
+	})
+	switch isSet := needsEntry(l); {
+	case l.value.From(evm.FromClock) && isStamped:
+		found.kind = tooSoon
+	case !isSet && !l.value.From(evm.FromClock):
+		found.kind = unlisted
+	case isMarketList(variable):
+		found.kind = market
+	case len(t.setters(variable)) > 0 || t.marking(variable) != nil:
+		found.kind = listed
+	}
+	return found
+}
+
+// needsEntry reports whether a literal is false for a record that was never written.
+func needsEntry(l literal) bool {
+	if order, ok := l.ordering(); ok {
+		return slices.ContainsFunc(placesIn(order.high), func(place *evm.Place) bool { return len(place.Keys) > 0 })
+	}
+	return l.holds
+}
+
+// marking returns a write with which a transfer puts one of its parties on a list, or nil.
+func (t *token) marking(variable *evm.Variable) *evm.Write {
+	for _, write := range variable.Writes {
+		if f := t.flowOf(write.Entry); f != nil && f.holder(write.Place) != nobody && write.Value.Op == evm.Const && !write.Value.Is(0) {
+			return write
+		}
+	}
+	return nil
+}
+
+// isMarketList reports whether the contract itself enters a pool in a list.
+func isMarketList(variable *evm.Variable) bool {
+	return slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool { return !write.Value.Is(0) && slices.ContainsFunc(write.Keys, isPool) })
+}
+
+// isPool reports whether an address comes from an exchange's factory, directly or through a variable.
+func isPool(address *evm.Term) bool {
+	fromFactory := func(value *evm.Term) bool {
+		for part := range value.Parts(evm.FromCall) {
+			if part.Op == evm.Result && (part.Call.Selector == selectorCreatePair || part.Call.Selector == selectorGetPair) {
+				return true
+			}
+		}
+		return false
+	}
+	address = address.Bare()
+	return fromFactory(address) || address.Op == evm.Stored && slices.ContainsFunc(address.Place.Writes, func(write *evm.Write) bool { return fromFactory(write.Value) })
+}

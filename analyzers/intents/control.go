@@ -1,0 +1,143 @@
+package intents
+
+import (
+	"fmt"
+	"slices"
+
+	"solward/analyzers/evm"
+)
+
+// setters returns the writes with which someone steers a variable after deployment, those that take an argument first.
+// What a transfer writes by itself is bookkeeping, and so is what users write to their own records.
+func (t *token) setters(variable *evm.Variable) []*evm.Write {
+	if known, found := t.controls[variable]; found {
+		return known
+	}
+	var chosen, fixed []*evm.Write
+	for _, write := range variable.Writes {
+		switch {
+		case write.Entry.Kind != evm.External || !t.steers(write):
+		case write.Value.From(evm.FromInput):
+			chosen = append(chosen, write)
+		default:
+			fixed = append(fixed, write)
+		}
+	}
+	t.controls[variable] = append(chosen, fixed...)
+	return t.controls[variable]
+}
+
+func (t *token) steers(write *evm.Write) bool {
+	if t.balances[write.Variable] || t.allowances[write.Variable] {
+		return false
+	}
+	if write.Access() == evm.Admin {
+		return write.Value.From(evm.FromInput) && t.flowOf(write.Entry) == nil || !t.isRepeatedOnTransfer(write)
+	}
+	// A setter that lacks its check hands the power to everyone.
+	isPlain := len(write.Keys) == 0 && write.Value.Bare().Op == evm.Input
+	return isPlain && t.flowOf(write.Entry) == nil && !write.RunsOnce()
+}
+
+// isRepeatedOnTransfer recognises the bookkeeping of a transfer inside a privileged function that also moves tokens.
+func (t *token) isRepeatedOnTransfer(write *evm.Write) bool {
+	return slices.ContainsFunc(write.Variable.Writes, func(other *evm.Write) bool {
+		return t.flowOf(other.Entry) != nil && other.SameInstruction(&write.Event) && other.Access() != evm.Admin
+	})
+}
+
+// adminGuard returns the storage that says who may cause an event, or nil.
+func adminGuard(event *evm.Event) *evm.Place {
+	for condition := range event.Conditions.All() {
+		if event.Entry.Contract.AccessOf(condition.Term) != evm.Admin {
+			continue
+		}
+		for literal := range condition.Term.Literals() {
+			for place := range literal.Places() {
+				if literal.From(evm.FromCaller|evm.FromOrigin) || place.KeyedBy(evm.FromCaller|evm.FromOrigin) {
+					return place
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// who names the accounts that can cause an event, as the subject of a sentence.
+func who(event *evm.Event) string {
+	switch guard := adminGuard(event); {
+	case event.Access() == evm.Holder:
+		return "An authorised caller"
+	case event.Access() != evm.Admin:
+		return "Anyone"
+	case guard == nil:
+		return "A privileged account"
+	case len(guard.Keys) > 0:
+		return fmt.Sprintf("An account in `%s`", guard.Name())
+	default:
+		return fmt.Sprintf("`%s`", guard.Name())
+	}
+}
+
+// power writes the sentence that says who can do something, and through which function.
+func power(setter *evm.Event, format string, values ...any) string {
+	return fmt.Sprintf("%s can %s through `%s`", who(setter), fmt.Sprintf(format, values...), setter.Entry.Name())
+}
+
+// An ordering says that low is at most high.
+type ordering struct{ low, high *evm.Term }
+
+// ordering returns what a literal says about the order of two values, if anything.
+func (l literal) ordering() (ordering, bool) {
+	switch {
+	case l.value.Op != evm.Less:
+		return ordering{}, false
+	case l.holds:
+		return ordering{l.value.Args[0].Bare(), l.value.Args[1].Bare()}, true
+	}
+	return ordering{l.value.Args[1].Bare(), l.value.Args[0].Bare()}, true
+}
+
+// orderingsAround returns the orderings that a successful call has checked, before or after an event.
+func orderingsAround(event *evm.Event) (all []ordering) {
+	var conditions []*evm.Term
+	for condition := range event.Conditions.All() {
+		conditions = append(conditions, condition.Term)
+	}
+	for _, branch := range event.Entry.Branches {
+		if branch.Check && !branch.Generated && event.Precedes(&branch.Event) {
+			conditions = append(conditions, branch.Condition)
+		}
+	}
+	for _, condition := range conditions {
+		// A condition fails in one way for each of its operands. Where a way is one literal, its opposite is certain.
+		for _, way := range waysToFail(condition) {
+			if found, ok := (literal{way[0].value, !way[0].holds}).ordering(); ok && len(way) == 1 {
+				all = append(all, found)
+			}
+		}
+	}
+	return all
+}
+
+// fixedValue returns the number that a term always has: a constant, or a variable that only the constructor sets.
+func fixedValue(value *evm.Term) (float64, bool) {
+	if value = value.Bare(); value.Op == evm.Stored && len(value.Place.Keys) == 0 {
+		writes := value.Place.Writes
+		if len(writes) == 0 || slices.ContainsFunc(writes, func(write *evm.Write) bool { return write.Entry.Kind != evm.Constructor }) {
+			return 0, false
+		}
+		value = writes[len(writes)-1].Value
+	}
+	return value.Value.Float64(), value.Op == evm.Const
+}
+
+// isTypeLimit recognises the bounds of overflow checks and narrowing conversions, which are next to a large power of two.
+func isTypeLimit(limit *evm.Term) bool {
+	if limit.Op != evm.Const || limit.Bits < 64 {
+		return false
+	}
+	value := &limit.Value
+	above, below := value.Clone().AddUint64(value, 1), value.Clone().SubUint64(value, 1)
+	return above.And(above, value).IsZero() || below.And(below, value).IsZero()
+}

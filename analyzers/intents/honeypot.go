@@ -1,0 +1,131 @@
+package intents
+
+import (
+	"fmt"
+	"slices"
+
+	"solward/analyzers/evm"
+	"solward/models/intent"
+)
+
+// sellTraps finds tokens that can be bought while they cannot be sold.
+func (t *token) sellTraps(refusals []refusal) (found []Evidence) {
+	for _, r := range refusals {
+		if evidence := t.sellTrap(r, refusals); evidence.Strength > 0 {
+			evidence.Intent, evidence.Effect = intent.Honeypot, r.check
+			found = append(found, evidence)
+		}
+	}
+	return found
+}
+
+func (t *token) sellTrap(r refusal, all []refusal) (evidence Evidence) {
+	sparesSome := r.has(unprivileged, sender) || r.has(unlisted, sender)
+	switch cause := r.cause; {
+	case cause.kind == listed && cause.party == sender && t.marksEveryBuyer(r.flow, cause.variable):
+		evidence.Strength, evidence.Setter = likely, &t.marking(cause.variable).Event
+		evidence.Message = fmt.Sprintf("Buying enters an account in `%s`, which bars it from selling", cause.variable.Name())
+	case !r.singlesOutSales(all) || r.isConditional():
+	case cause.kind == switched && t.closer(cause) != nil:
+		evidence.Strength, evidence.Setter = strong, &t.closer(cause).Event
+		evidence.Message = power(evidence.Setter, "stop all sales, while buying goes on, by setting `%s`", cause.variable.Name())
+	case cause.kind == listed && cause.party == sender && len(t.setters(cause.variable)) > 0:
+		evidence.Strength, evidence.Setter = doubtful, &t.setters(cause.variable)[0].Event
+		evidence.Message = power(evidence.Setter, "keep any buyer from selling by entering it in `%s`", cause.variable.Name())
+	case cause.kind <= market && cause.kind >= unprivileged && sparesSome:
+		evidence.Strength, evidence.Message = firm, "Anyone can buy this token, but only privileged accounts can sell it"
+		if pool := r.pool(); pool != nil && len(t.setters(pool)) > 0 {
+			evidence.Setter = &t.setters(pool)[0].Event
+			evidence.Message = fmt.Sprintf("Only privileged accounts can send tokens to `%s`, so buyers cannot sell there", pool.Name())
+		}
+	case cause.kind == market && cause.variable != nil && len(cause.variable.Writes) > 0 && isPool(cause.variable.Writes[0].Value):
+		evidence.Strength, evidence.Message = firm, "Anyone can buy this token, but every sale to its pool reverts"
+	}
+	return evidence
+}
+
+// pool returns the variable that names the market of a refused sale, or nil.
+func (r refusal) pool() *evm.Variable {
+	for _, each := range slices.Concat(r.own, r.context) {
+		if each.kind == market && each.party == recipient {
+			return each.variable
+		}
+	}
+	return nil
+}
+
+// marksEveryBuyer tells a trap from a defence against snipers, which marks only those who buy in the first blocks.
+func (t *token) marksEveryBuyer(f *flow, list *evm.Variable) bool {
+	marking := t.marking(list)
+	if marking == nil || marking.Entry != f.Entry || f.holder(marking.Place) != recipient || marking.Access() == evm.Admin {
+		return false
+	}
+	for condition := range marking.Conditions.All() {
+		if isChoice(condition) && (condition.Term.From(evm.FromClock) || t.classify(f, literalOf(condition.Term)).kind == unknown) {
+			return false
+		}
+	}
+	return true
+}
+
+// etherTraps finds a function that offers the contract's whole balance to a caller who first sends Ether,
+// where the offer cannot be taken up or the deployer can change its terms.
+func etherTraps(contract *evm.Contract) (found []Evidence) {
+	for _, entry := range contract.Entries {
+		for _, call := range entry.Calls {
+			payment, pays := call.Payment()
+			if entry.Kind != evm.External || !pays || payment.Token != nil || !isWholeBalance(payment.Amount) ||
+				!payment.To.From(evm.FromCaller|evm.FromInput) || call.Access() == evm.Admin {
+				continue
+			}
+			if evidence, ok := etherTrap(call); ok {
+				found = append(found, evidence)
+			}
+		}
+	}
+	return found
+}
+
+func isWholeBalance(amount *evm.Term) bool {
+	amount = amount.Bare()
+	if amount.Op == evm.Add {
+		return slices.ContainsFunc(amount.Args, isWholeBalance)
+	}
+	return amount.Sources == evm.FromBalance && len(amount.Args) == 0
+}
+
+func etherTrap(payout *evm.Call) (Evidence, bool) {
+	evidence := Evidence{Intent: intent.Honeypot, Strength: firm, Effect: &payout.Event}
+	stakes := slices.DeleteFunc(orderingsAround(&payout.Event), func(order ordering) bool { return order.high.Sources != evm.FromCallValue })
+	if len(stakes) == 0 {
+		return evidence, false
+	}
+	if slices.ContainsFunc(stakes, func(order ordering) bool { return isWholeBalance(order.low) }) {
+		evidence.Message = "The payout needs a deposit as large as the contract's balance, which already includes that deposit, so the Ether stays here"
+		return evidence, true
+	}
+	if !canBeDrained(payout.Entry.Contract) {
+		return evidence, false
+	}
+	for condition := range payout.Conditions.All() {
+		for place := range condition.Term.Places() {
+			for _, write := range place.Writes {
+				if condition.Term.Op == evm.Equal && condition.Term.From(evm.FromInput) && write.Entry.Kind == evm.External && write.Value.From(evm.FromInput) {
+					evidence.Strength, evidence.Setter = strong, &write.Event
+					evidence.Message = fmt.Sprintf("A caller pays to win the whole balance, but `%s` can change the winning `%s` first, and the deposit stays here", write.Entry.Name(), place.Name())
+					return evidence, true
+				}
+			}
+		}
+	}
+	return evidence, false
+}
+
+// canBeDrained reports whether some one account can take all the Ether.
+func canBeDrained(contract *evm.Contract) bool {
+	return slices.ContainsFunc(contract.Entries, func(entry *evm.Entry) bool {
+		return entry.Kind == evm.External && slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
+			return call.SendsEther() && call.Access() != evm.Anyone && call.Value.From(evm.FromBalance|evm.FromInput)
+		})
+	})
+}

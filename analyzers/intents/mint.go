@@ -1,0 +1,154 @@
+package intents
+
+import (
+	"slices"
+
+	"solward/analyzers/evm"
+	"solward/models/intent"
+)
+
+// mints finds the balances that can grow while no other shrinks.
+func (t *token) mints() (found []Evidence) {
+	for _, entry := range t.Entries {
+		if entry.Kind != evm.External {
+			continue
+		}
+		for _, write := range entry.Writes {
+			if !t.balances[write.Variable] || !t.isCredit(write) {
+				continue
+			}
+			if strength := t.mintStrength(write); strength > 0 && !write.RunsOnce() {
+				found = append(found, t.describeMint(write, strength))
+			}
+		}
+	}
+	return found
+}
+
+func (t *token) isCredit(write *evm.Write) bool {
+	if direction := trendOf(write); direction != replaced {
+		return direction == raised
+	}
+	// A reflecting token copies a balance between its two ledgers.
+	return !slices.ContainsFunc(placesIn(write.Value), func(place *evm.Place) bool {
+		return t.balances[place.Variable] && place.Variable != write.Variable
+	})
+}
+
+// alongside returns the writes that can happen in the same call as the given one.
+func alongside(event *evm.Event, keep func(*evm.Write) bool) (writes []*evm.Write) {
+	for _, other := range event.Entry.Writes {
+		if keep(other) && !other.Conditions.Contradicts(event.Conditions) {
+			writes = append(writes, other)
+		}
+	}
+	return writes
+}
+
+func (t *token) isDebit(write *evm.Write) bool {
+	return t.balances[write.Variable] && trendOf(write) == lowered
+}
+
+func (t *token) mintStrength(credit *evm.Write) float64 {
+	added, _ := credit.Change()
+	growth := alongside(&credit.Event, func(write *evm.Write) bool {
+		grown, _ := write.Change()
+		return t.supply[write.Variable] && grown != nil && added != nil && added.Contains(grown)
+	})
+	isAdmin, f := credit.Access() == evm.Admin, t.flowOf(credit.Entry)
+	switch debits := alongside(&credit.Event, t.isDebit); {
+	case len(growth) > 0 && isAdmin:
+		return firm
+	case len(growth) > 0 && t.isDeposit(credit):
+		return 0
+	case len(growth) > 0:
+		return likely
+	case f != nil && len(debits) > 0 && (isAdmin && !f.hasAmount(credit.Value) || t.sparesSender(f, credit)):
+		return strong
+	case len(debits) > 0 || !isAdmin && f == nil && !isSecretlyGuarded(credit):
+		return 0
+	case t.drawsOnReserve(credit, added):
+		return doubtful
+	}
+	return firm
+}
+
+// isSecretlyGuarded reports whether a write depends on a hash of the caller, which hides the privileged account.
+func isSecretlyGuarded(write *evm.Write) bool {
+	for condition := range write.Conditions.All() {
+		if condition.Term.Op == evm.Equal && condition.Term.From(evm.FromCaller) {
+			return true
+		}
+	}
+	return false
+}
+
+// sparesSender reports whether some senders are credited for, but never debited.
+func (t *token) sparesSender(f *flow, credit *evm.Write) bool {
+	if f.holder(credit.Place) != recipient {
+		return false
+	}
+	return slices.ContainsFunc(sharedBranches(t.moves(f, sender)), func(condition *evm.Condition) bool {
+		found := t.classify(f, literalOf(condition.Term))
+		return (found.kind == unprivileged || found.kind == unlisted) && found.variable != nil && !credit.Conditions.Holds(condition.Term)
+	})
+}
+
+// drawsOnReserve reports whether the credited amount is taken off some other record, such as a locked balance.
+func (t *token) drawsOnReserve(credit *evm.Write, added *evm.Term) bool {
+	return added != nil && len(alongside(&credit.Event, func(write *evm.Write) bool {
+		_, taken := write.Change()
+		return taken != nil && added.Contains(taken) || write.Value.Is(0) && added.Reads(write.Variable)
+	})) > 0
+}
+
+// isDeposit reports whether the new tokens are a receipt for assets, which their holders can redeem.
+func (t *token) isDeposit(credit *evm.Write) bool {
+	isPaidFor := credit.Value.From(evm.FromCallValue|evm.FromCall) || slices.ContainsFunc(credit.Entry.Calls, func(call *evm.Call) bool {
+		payment, pays := call.Payment()
+		return pays && payment.From != nil
+	})
+	return isPaidFor && slices.ContainsFunc(t.Entries, func(entry *evm.Entry) bool {
+		paysOut := slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
+			payment, pays := call.Payment()
+			return pays && payment.From == nil && payment.To.From(evm.FromCaller|evm.FromInput)
+		})
+		return t.flowOf(entry) == nil && paysOut && slices.ContainsFunc(entry.Writes, t.isDebit)
+	})
+}
+
+func (t *token) describeMint(credit *evm.Write, strength float64) Evidence {
+	evidence := Evidence{Intent: intent.Mint, Strength: strength, Effect: &credit.Event}
+	amount, _ := credit.Change()
+	if amount == nil {
+		amount = credit.Value
+	}
+	switch f := t.flowOf(credit.Entry); {
+	case f != nil && t.sparesSender(f, credit):
+		evidence.Uncapped = true
+		evidence.Message = "Some senders are never debited, so their transfers create any number of tokens"
+	case t.isCapped(credit, amount):
+		evidence.Message = power(evidence.Effect, "create tokens up to a limit")
+	case credit.Access() != evm.Admin && !amount.From(evm.FromInput):
+		evidence.Message = power(evidence.Effect, "create tokens in an amount that the contract works out")
+	default:
+		evidence.Uncapped = true
+		evidence.Message = power(evidence.Effect, "create any number of tokens")
+	}
+	return evidence
+}
+
+// isCapped looks for a check that keeps a running total of the amounts under a limit, or the amount under what is left.
+func (t *token) isCapped(credit *evm.Write, amount *evm.Term) bool {
+	totals := variables{}
+	for _, write := range credit.Entry.Writes {
+		totals[write.Variable] = !t.balances[write.Variable] && trendOf(write) >= raised
+	}
+	return slices.ContainsFunc(orderingsAround(&credit.Event), func(order ordering) bool {
+		if isTypeLimit(order.high) || order.high.Op != evm.Const && order.high.Contains(order.low) || !order.high.From(evm.FromStorage|evm.FromImmutable) && order.high.Op != evm.Const {
+			return false
+		}
+		isOverflowCheck := amount.Op != evm.Const && order.high.Contains(amount.Bare())
+		return !isOverflowCheck && (totals.readBy(order.low) || totals.readBy(order.high) && order.low.Contains(amount.Bare()))
+	})
+}

@@ -1,0 +1,75 @@
+pragma solidity ^0.8.20;
+
+import "./Base.sol";
+
+contract Launch is Base {
+    bool open;
+    mapping(address => bool) exempt;
+
+    function start() external onlyOwner { open = true; }
+    function spare(address holder) external onlyOwner { exempt[holder] = true; }
+
+    function move(address from, address to, uint256 amount) internal override {
+        if (!open) {
+            require(exempt[from] || exempt[to]); // info intent-disable-trading: cannot close it again
+        }
+        super.move(from, to, amount);
+    }
+}
+
+contract SameLimitBothWays is Base {
+    address pool;
+    uint256 limit;
+
+    function tune(address market, uint256 value) external onlyOwner {
+        require(value >= totalSupply / 1000);
+        (pool, limit) = (market, value);
+    }
+
+    function move(address from, address to, uint256 amount) internal override {
+        if (from == pool) require(amount <= limit); // info intent-max-tx: above a floor
+        else if (to == pool) require(amount <= limit);
+        super.move(from, to, amount);
+    }
+}
+
+contract SilentBlock is Base {
+    mapping(address => bool) barred;
+
+    function bar(address holder) external onlyOwner { barred[holder] = true; }
+
+    function move(address from, address to, uint256 amount) internal override {
+        if (barred[from]) return; // info intent-blacklist: entering it in `barred` through `bar`
+        super.move(from, to, amount);
+    }
+}
+
+contract SellSwitch is Base {
+    address immutable pool;
+    bool stopped;
+
+    constructor(address market) { pool = market; }
+
+    function stop(bool value) external onlyOwner { stopped = value; }
+
+    function move(address from, address to, uint256 amount) internal override {
+        // info intent-disable-trading: at any time
+        if (to == pool) require(!stopped); // warning intent-honeypot: stop all sales
+        super.move(from, to, amount);
+    }
+}
+
+contract Careful is Base {
+    bool locked;
+    address treasury;
+
+    function setTreasury(address value) external onlyOwner { treasury = value; }
+
+    function move(address from, address to, uint256 amount) internal override {
+        require(!locked && to != address(0) && to != address(this) && to != treasury);
+        require(amount > 0 && amount <= balanceOf[from] && amount <= type(uint96).max);
+        locked = true;
+        super.move(from, to, amount);
+        locked = false;
+    }
+}

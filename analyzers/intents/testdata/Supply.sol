@@ -1,0 +1,65 @@
+pragma solidity ^0.8.20;
+
+import "./Base.sol";
+
+contract MintCalledBurn is Base {
+    function burn(uint256 amount) external onlyOwner {
+        balanceOf[owner] += amount; // info intent-mint: `owner` can create any number of tokens through `burn`
+    }
+}
+
+contract Capped is Base {
+    function issue(address to, uint256 amount) external onlyOwner {
+        require(totalSupply + amount <= 2e24);
+        totalSupply += amount;
+        balanceOf[to] += amount; // info intent-mint: up to a limit
+    }
+}
+
+contract NeverDebited is Base {
+    function move(address from, address to, uint256 amount) internal override {
+        if (from != owner) balanceOf[from] -= amount;
+        balanceOf[to] += amount; // info intent-mint: create
+    }
+}
+
+contract Initialized is Base {
+    bool done;
+
+    function initialize(uint256 amount) external {
+        require(!done);
+        done = true;
+        totalSupply += amount;
+        balanceOf[msg.sender] += amount;
+    }
+}
+
+contract Wrapper is Base {
+    function mint() external payable {
+        totalSupply += msg.value;
+        balanceOf[msg.sender] += msg.value;
+    }
+
+    function redeem(uint256 amount) external {
+        uint256 due = amount * address(this).balance / totalSupply;
+        balanceOf[msg.sender] -= amount;
+        totalSupply -= amount;
+        payable(msg.sender).transfer(due);
+    }
+}
+
+contract Airdrop is Base {
+    function mint(address[] calldata holders, uint256 amount) external onlyOwner {
+        for (uint256 i; i < holders.length; i++) move(owner, holders[i], amount);
+    }
+}
+
+contract NoToken {
+    address owner = msg.sender;
+    mapping(address => uint256) public balanceOf;
+
+    function mint(address to, uint256 amount) external {
+        require(msg.sender == owner);
+        balanceOf[to] += amount;
+    }
+}

@@ -1,0 +1,91 @@
+package intent
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"solward/internal/lab/corpus"
+	model "solward/models/intent"
+)
+
+// readTokens is the size of the sample that is labelled by reading.
+const readTokens = 200
+
+// readSample returns the held-out tokens that are labelled by reading, each of another family.
+func (l *Lab) readSample() []*corpus.Record { return l.heldOut()[:readTokens] }
+
+// standard holds the functions of ERC-20 and of ownership. An extract shows them only if they are longer than usual.
+var standard = wordSet(`name symbol decimals totalSupply allowance approve _approve increaseAllowance decreaseAllowance _spendAllowance
+	transfer transferFrom owner getOwner onlyOwner _checkOwner renounceOwnership transferOwnership _transferOwnership _setOwner _msgSender _msgData
+	hasRole _checkRole onlyRole getRoleAdmin grantRole revokeRole renounceRole _grantRole _revokeRole supportsInterface nonReentrant
+	permit nonces _useNonce DOMAIN_SEPARATOR _domainSeparatorV4 _buildDomainSeparator _hashTypedDataV4 eip712Domain
+	delegate delegates delegateBySig _delegate _moveDelegates _writeCheckpoint getPriorVotes getCurrentVotes safe32 getChainId`)
+
+var noise = wordSet(`function public external internal private virtual override view pure memory calldata payable uint256 uint address bool unchecked ""`)
+
+// Extract prints the code that decides a token's intents, compactly. It shows nothing of the evidence.
+func (l *Lab) Extract(ids []string) error {
+	records := l.readSample()
+	if len(ids) > 0 {
+		records = corpus.Filter(l.corpus.Records, func(r *corpus.Record) bool { return slices.Contains(ids, r.ID) })
+	}
+	for index, record := range records {
+		token, err := readToken(record, 0)
+		if err != nil {
+			return err
+		}
+		l.logf("#%d %s", index, record.ID)
+		for position, function := range token.Functions {
+			if isTelling(token.Places[position].Name, function) {
+				l.logf("%s", compact(function.Words))
+			}
+		}
+	}
+	return nil
+}
+
+func isTelling(name string, function model.Function) bool {
+	const longestStandard, longestTransfer = 200, 75
+	switch {
+	case name == "transfer" || name == "transferFrom" || name == "approve" || name == "_approve":
+		return len(function.Words) > longestTransfer+25*strings.Count(name, "From")
+	case standard[name]:
+		return len(function.Words) > longestStandard
+	}
+	return function.Reach != 0
+}
+
+// compact drops events, types and visibility.
+func compact(words []model.Word) string {
+	var text strings.Builder
+	skipping, afterName := false, false
+	for _, word := range words {
+		if skipping = skipping || word.Text == "emit"; skipping || noise[word.Text] {
+			skipping = skipping && word.Text != ";"
+			continue
+		}
+		isName := strings.ContainsAny(word.Text[:1], "_$0123456789") || strings.ToLower(word.Text) != strings.ToUpper(word.Text)
+		if isName && afterName {
+			text.WriteByte(' ')
+		}
+		fmt.Fprint(&text, word.Text)
+		afterName = isName
+	}
+	return strings.NewReplacer(",)", ")", "returns()", "").Replace(text.String())
+}
+
+//go:embed read-labels.txt
+var readLabelsText string
+
+// readLabels returns the intents that reading found in each token of the sample.
+func readLabels() map[string][]string {
+	labels := map[string][]string{}
+	for line := range strings.Lines(readLabelsText) {
+		if fields := strings.Fields(line); len(fields) > 0 && fields[0] != "#" {
+			labels[fields[0]] = fields[1:]
+		}
+	}
+	return labels
+}
