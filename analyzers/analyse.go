@@ -132,7 +132,7 @@ func (a *Analysis) CandidateOf(finding Finding) *rules.Candidate {
 }
 
 func (a *Analysis) addCompileProblem(compiled solc.Problem) {
-	problem := Problem{Location: a.Locate(compiled.Span), Message: compiled.Message}
+	problem := Problem{Location: a.Locate(compiled.Span), Message: compiled.Message, CompileError: compiled.CompileError}
 	problem.Path = compiled.Path
 	if compiled.Skipped != nil {
 		problem.Contract, problem.Function = compiled.Skipped.Parent.Name, evm.FunctionName(compiled.Skipped)

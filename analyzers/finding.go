@@ -59,4 +59,6 @@ type Problem struct {
 	Message  string
 	// Accepted is set by the Engine when a comment or the baseline accepts that the function is not analysed.
 	Accepted bool
+	// CompileError is true if any compiler of the project would reject the code too.
+	CompileError bool
 }

@@ -1,0 +1,160 @@
+package lsp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"solward/analyzers"
+	"solward/solc"
+)
+
+// Hover answers from the last report, so it never waits for the compiler.
+func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	open := s.files[s.pathOf(params.TextDocument.URI)]
+	if open == nil || open.report == nil {
+		return nil, nil
+	}
+	sections, span := s.hoverOnName(open, params.Position)
+	if len(sections) == 0 {
+		sections, span = s.hoverOnLine(open, params.Position)
+	}
+	if len(sections) == 0 {
+		return nil, nil
+	}
+	content := &protocol.MarkupContent{Kind: protocol.MarkupKindPlainText, Value: strings.Join(sections, "\n\n---\n\n")}
+	if s.editor.markdown {
+		content.Kind = protocol.MarkupKindMarkdown
+	}
+	return &protocol.Hover{Contents: content, Range: span}, nil
+}
+
+// hoverOnLine explains the findings on a line. Of a long statement, such as a loop, only the first line counts.
+func (s *server) hoverOnLine(open *file, position protocol.Position) (sections []string, span *protocol.Range) {
+	for _, m := range s.marksIn(open.path) {
+		isShort := m.at.End.Line-m.at.Start.Line < shortStatementLines
+		if m.at.Start.Line != position.Line && (!isShort || !covers(m.at.Range, position)) {
+			continue
+		}
+		underlined := covers(m.at.Range, position)
+		if underlined {
+			span = new(m.at.Range)
+		}
+		// VS Code shows the diagnostic's message in the same popup.
+		sections = append(sections, s.explain(m, !underlined || !s.editor.extension))
+	}
+	return sections, span
+}
+
+const shortStatementLines = 4
+
+// hoverOnName describes the function or contract that is declared at the position.
+func (s *server) hoverOnName(open *file, position protocol.Position) ([]string, *protocol.Range) {
+	for _, g := range s.gapsIn(open.path) {
+		if g.name != nil && covers(g.name.Range, position) {
+			return append([]string{prose(g.describe())}, s.explainWithin(open, g.function.Range)...), new(g.name.Range)
+		}
+	}
+	last := open.report.view
+	if last == nil {
+		return nil, nil
+	}
+	declaration := last.nodeAt(position).Enclosing("FunctionDefinition", "ModifierDefinition", "ContractDefinition")
+	if declaration == nil {
+		return nil, nil
+	}
+	name, named := last.rangeOf(nameSpan(declaration))
+	whole, _ := last.rangeOf(declaration.Span)
+	if !named || !covers(name, position) {
+		return nil, nil
+	}
+	var sections []string
+	if declaration.Kind == "ContractDefinition" {
+		sections = s.describeContract(open, declaration, whole)
+	} else if sections = s.explainWithin(open, whole); last.profiles[declaration] != nil {
+		sections = append(sections, describeFunction(last.profiles[declaration]))
+	}
+	if open.report.failed && len(sections) > 0 {
+		sections = slices.Insert(sections, 0, "*The file does not compile now. This is from the last version that did.*")
+	}
+	return sections, &name
+}
+
+// nameSpan returns where a declaration is named, or its keyword if it has no name.
+func nameSpan(declaration *solc.Node) solc.Span {
+	if declaration.Name != "" && declaration.NameSpan.Source != nil {
+		return declaration.NameSpan
+	}
+	span := declaration.Span
+	span.End = span.Start + max(1, strings.IndexAny(span.Text(), "( \t\r\n"))
+	return span
+}
+
+func (s *server) marksWithin(open *file, span protocol.Range) []*mark {
+	return slices.DeleteFunc(s.marksIn(open.path), func(m *mark) bool { return !covers(span, m.at.Start) })
+}
+
+func (s *server) explainWithin(open *file, span protocol.Range) []string {
+	var sections []string
+	for _, m := range s.marksWithin(open, span) {
+		sections = append(sections, s.explain(m, true))
+	}
+	return sections
+}
+
+// describeContract lists a contract's intents, inherited ones included.
+func (s *server) describeContract(open *file, contract *solc.Node, whole protocol.Range) []string {
+	if contract.Variant != "contract" {
+		return nil
+	}
+	lines := []string{"**Intents of " + code(contract.Name) + "**", ""}
+	for _, m := range open.report.marks {
+		inside := m.at.path == open.path && covers(whole, m.at.Start)
+		inherited := slices.ContainsFunc(contract.Bases, func(base *solc.Node) bool { return base.Name == m.Contract })
+		if strings.HasPrefix(m.Rule, intentPrefix) && (inside || inherited) {
+			lines = append(lines, "- **"+strings.TrimPrefix(m.Rule, intentPrefix)+"** "+percent(m.Confidence)+", "+
+				s.link(m.at, open.path)+": "+prose(m.Message))
+		}
+	}
+	if len(lines) == 2 {
+		return []string{"solward reports no token intents for " + code(contract.Name) + "."}
+	}
+	return []string{strings.Join(lines, "\n")}
+}
+
+const intentPrefix = "intent-"
+
+// listLimit keeps each line of a profile short.
+const listLimit = 8
+
+func describeFunction(profile *analyzers.Profile) string {
+	callers := profile.Callers
+	if len(profile.Checks) > 0 {
+		callers += ", by " + codeList(profile.Checks, listLimit)
+	}
+	if len(profile.ReachedFrom) > 0 {
+		callers += ", from " + codeList(profile.ReachedFrom, listLimit)
+	}
+	lines := []string{"**Profile of " + code(profile.Name) + "**", "", "- **Callers:** " + callers}
+	for _, fact := range []struct {
+		label string
+		names []string
+	}{{"Reads", profile.Reads}, {"Writes", profile.Writes}, {"Calls", profile.Calls}} {
+		lines = append(lines, "- **"+fact.label+":** "+cmp.Or(codeList(fact.names, listLimit), "nothing"))
+	}
+	var mix []string
+	for _, share := range profile.Mix {
+		mix = append(mix, fmt.Sprintf("%d %s", share.Count, share.Group))
+	}
+	lines = append(lines, fmt.Sprintf("- **Opcodes:** %d (%s)", profile.Size, strings.Join(mix, ", ")))
+	if profile.Incomplete {
+		lines = append(lines, "", "*It runs code that is missing or not analysed, which may do more.*")
+	}
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,74 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+)
+
+// CodeLens puts a summary above each function that has findings.
+func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	lenses := []protocol.CodeLens{}
+	open := s.files[s.pathOf(params.TextDocument.URI)]
+	if open == nil || open.report == nil || !s.settings.CodeLens {
+		return lenses, nil
+	}
+	last := open.report.view
+	if last == nil {
+		return lenses, nil
+	}
+	for function := range last.functions() {
+		name, named := last.rangeOf(nameSpan(function))
+		whole, _ := last.rangeOf(function.Span)
+		title := summarise(s.marksWithin(open, whole))
+		// A lens that came and went with each half-typed line would push the text up and down, so a function
+		// with no findings gets none; its name has a diagnostic instead.
+		if !named || title == "" {
+			continue
+		}
+		argument, err := protocol.Marshal(&protocol.TextDocumentPositionParams{
+			TextDocument: protocol.TextDocumentIdentifier{URI: open.uri}, Position: name.Start,
+		})
+		if err != nil {
+			return nil, err
+		}
+		command := protocol.Command{Title: title + " · show opcodes", Command: opcodesCommand, Arguments: []protocol.LSPAny{argument}}
+		if open.report.failed || open.report.skips(place{open.path, name}) {
+			command = protocol.Command{Title: title + " · not analysed until it compiles"}
+		}
+		lenses = append(lenses, protocol.CodeLens{Range: name, Command: command})
+	}
+	return lenses, nil
+}
+
+// summarise names each rule once, with its count or else its confidence.
+func summarise(marks []*mark) string {
+	var rules []string
+	byRule := map[string][]*mark{}
+	for _, m := range marks {
+		if !slices.Contains(rules, m.Rule) && m.Model != "" {
+			rules = append(rules, m.Rule)
+		}
+		byRule[m.Rule] = append(byRule[m.Rule], m)
+	}
+	for index, rule := range rules {
+		if found := byRule[rule]; len(found) > 1 {
+			rules[index] = fmt.Sprintf("%s ×%d", rule, len(found))
+		} else {
+			rules[index] = rule + " " + percent(found[0].Confidence)
+		}
+	}
+	return strings.Join(rules, ", ")
+}
+
+// refreshLenses asks the editor to fetch the lenses again. The lock must be held.
+func (s *server) refreshLenses() {
+	if s.editor.refreshesLens {
+		s.background(func() { s.sent(s.client.CodeLensRefresh(s.life)) })
+	}
+}

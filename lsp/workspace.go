@@ -1,0 +1,151 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"go.lsp.dev/protocol"
+
+	"solward/analyzers"
+	"solward/solc/project"
+)
+
+// discoveryInterval is how often a checked workspace is searched for new files, which costs more than a poll.
+const discoveryInterval = 5 * time.Second
+
+// scan is the check of the whole workspace. Once the user has asked for one, it follows the saved files.
+type scan struct {
+	// report is nil until a check has finished.
+	report  *report
+	running *job
+	// again is true if the files changed while the check ran.
+	again bool
+	// changed holds the buffers that changed while the check ran. What it says of those is already out of date.
+	changed map[string]bool
+	// discovered belongs to the watcher.
+	discovered time.Time
+}
+
+func (c *scan) outdate(path string) {
+	if c.running != nil {
+		c.changed[path] = true
+	}
+}
+
+func (c *scan) idleReport() *report {
+	if c.running != nil {
+		return nil
+	}
+	return c.report
+}
+
+// sourcesChanged reports whether the workspace holds other files than were checked.
+func (c *scan) sourcesChanged(disk *project.Snapshot, roots []string, checked *report) bool {
+	if time.Since(c.discovered) < discoveryInterval {
+		return false
+	}
+	c.discovered = time.Now()
+	sources, _ := disk.Discover(roots)
+	return !slices.Equal(sources, checked.sources)
+}
+
+// checkWorkspace serves the user's command, and sums up the result.
+func (s *server) checkWorkspace(ctx context.Context) error {
+	release(ctx)
+	s.mutex.Lock()
+	if len(s.roots) == 0 {
+		s.mutex.Unlock()
+		s.tell(protocol.MessageTypeWarning, "solward: open a folder to check it.")
+		return nil
+	}
+	check := s.startScan()
+	s.mutex.Unlock()
+	defer context.AfterFunc(ctx, check.cancel)()
+
+	shown := s.beginProgress("Checking the workspace", check.cancel)
+	defer shown.end()
+	result, err := s.runScan(check, shown)
+	if err != nil {
+		return err
+	}
+	kind, summary := protocol.MessageTypeInfo, fmt.Sprintf("solward: %s in %s",
+		count(len(result.Findings), "finding"), count(len(result.Files), "file"))
+	if open := result.OpenProblems(); open > 0 {
+		kind, summary = protocol.MessageTypeWarning, summary+"; some code is not analysed ("+count(open, "problem")+")"
+	}
+	s.tell(kind, summary+".")
+	return nil
+}
+
+// rescan brings the check of the workspace up to date, if there is one.
+func (s *server) rescan() {
+	switch {
+	case s.scan.running != nil:
+		s.scan.again = true
+	case s.scan.report != nil:
+		check := s.startScan()
+		s.background(func() {
+			if _, err := s.runScan(check, nil); err != nil && !errors.Is(err, context.Canceled) {
+				s.log.Error("the workspace could not be checked", "error", err)
+			}
+		})
+	}
+}
+
+func (s *server) startScan() *job {
+	s.scan.running.stop()
+	s.scan.running, s.scan.again, s.scan.changed = s.newJob(), false, map[string]bool{}
+	return s.scan.running
+}
+
+func (s *server) runScan(check *job, shown *progress) (*analyzers.Report, error) {
+	result, fresh := &analyzers.Report{}, (*report)(nil)
+	err := s.guard(func() (err error) {
+		if len(check.roots) > 0 {
+			result, err = s.engine.Check(check.ctx, analyzers.Request{
+				Snapshot: check.snapshot, Roots: check.roots, Paths: check.roots,
+				Progress: func(done, total int) {
+					shown.report(int64(done), int64(total), fmt.Sprintf("%d of %d files", done, total))
+				},
+			})
+		}
+		if err == nil {
+			fresh = newReport(check, result)
+			fresh.sources, _ = check.snapshot.Discover(check.roots)
+		}
+		return err
+	})
+
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	defer check.cancel()
+	if s.scan.running != check {
+		return nil, context.Canceled
+	}
+	s.scan.running = nil
+	if err == nil && check.ctx.Err() == nil {
+		s.acceptScan(fresh)
+	}
+	if s.scan.again {
+		s.rescan()
+	}
+	return result, err
+}
+
+func (s *server) acceptScan(fresh *report) {
+	for path := range s.scan.changed {
+		fresh.forget(path)
+	}
+	s.scan.report = fresh
+	s.publishAll(fresh.paths())
+}
+
+func count(number int, noun string) string {
+	if number == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", number, noun)
+}
