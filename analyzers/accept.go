@@ -21,13 +21,13 @@ func (e *Engine) Accept(ctx context.Context, request Request) (map[string][]base
 	problems := verdict.report.Problems
 	analysed := false
 	for path := range run.checked {
-		analysed = analysed || !slices.ContainsFunc(run.problemsOf[path], func(p Problem) bool { return run.skippedFunction(p) == nil })
+		analysed = analysed || !slices.ContainsFunc(run.problemsOf[path], func(p Problem) bool { return !p.isAcceptable() })
 	}
 	if !analysed || run.misdirected || len(run.settings.problems) > 0 {
 		return nil, problems, nil
 	}
 	for index, problem := range problems {
-		problems[index].Accepted = run.skippedFunction(problem) != nil
+		problems[index].Accepted = problem.isAcceptable()
 	}
 
 	baselines := map[string][]baseline.Entry{}

@@ -21,7 +21,7 @@ func (r *run) coversAllOf(dir string) bool {
 // complete reports whether a file was checked and has no open problem. It needs the problems to have been judged.
 func (r *run) complete(path string) bool {
 	return r.checked[path] != nil && !slices.ContainsFunc(r.problemsOf[path], func(problem Problem) bool {
-		return !r.accepted[problem.Location]
+		return !r.accepted[problem.identity()]
 	})
 }
 

@@ -68,10 +68,10 @@ func distinctFindings(findings []Finding) []Finding {
 
 func distinctProblems(problems []Problem) []Problem {
 	compare := func(a, b Problem) int {
-		return cmp.Or(compareLocations(a.Location, b.Location), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(compareLocations(a.Location, b.Location), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Contract, b.Contract))
 	}
-	problems = slices.SortedStableFunc(slices.Values(problems), compare)
-	return slices.CompactFunc(problems, func(a, b Problem) bool { return compare(a, b) == 0 })
+	problems = slices.SortedFunc(slices.Values(problems), compare)
+	return slices.CompactFunc(problems, func(a, b Problem) bool { return a.identity() == b.identity() })
 }
 
 func compareLocations(a, b Location) int {
@@ -127,10 +127,11 @@ func (r *run) acceptProblems(problems []Problem, known []baseline.Entry) []basel
 	var entries []baseline.Entry
 	var acceptable []*Problem
 	for index, problem := range problems {
-		if function := r.skippedFunction(problem); function != nil && !problem.Accepted {
+		if problem.isAcceptable() && !problem.Accepted {
 			file := r.source(problem.Path).outline()
-			entries = append(entries, baseline.NewEntry(notAnalysed, problem.Path, file, file.TokensIn(function.Range)))
-			acceptable = append(acceptable, &problems[index])
+			entry := baseline.NewEntry(notAnalysed, problem.Path, file, file.TokensIn(r.skippedCode(problem)))
+			entry.Function = problem.Function
+			entries, acceptable = append(entries, entry), append(acceptable, &problems[index])
 		}
 	}
 	baselined, _ := r.matchBaselines(entries)
@@ -139,18 +140,28 @@ func (r *run) acceptProblems(problems []Problem, known []baseline.Entry) []basel
 		problem.Accepted = baselined[index] || old[index]
 	}
 	for _, problem := range problems {
-		r.accepted[problem.Location] = problem.Accepted
+		r.accepted[problem.identity()] = problem.Accepted
 	}
 	return entries
 }
 
-// skippedFunction returns the one function that a problem concerns, or nil if it concerns more.
-func (r *run) skippedFunction(problem Problem) *syntax.Function {
-	if problem.Function == "" || problem.Line == 0 {
-		return nil
+// identity leaves out what differs between the contracts that inherit one problem.
+func (p Problem) identity() Problem {
+	return Problem{Location: p.Location, Message: p.Message}
+}
+
+// isAcceptable reports whether a problem concerns no more than one function.
+func (p Problem) isAcceptable() bool {
+	return p.Function != "" && p.Line > 0
+}
+
+// skippedCode returns the function that an acceptable problem stands in. For one that a dependency
+// supplies, it returns the problem's own place, which is the name of that base.
+func (r *run) skippedCode(problem Problem) syntax.Range {
+	if _, function := r.source(problem.Path).outline().At(problem.Start); function != nil {
+		return function.Range
 	}
-	_, function := r.source(problem.Path).outline().At(problem.Start)
-	return function
+	return syntax.Range{Start: problem.Start, End: problem.End}
 }
 
 // matchBaselines says which entries the baseline above their file accepts, and what is left of each baseline.

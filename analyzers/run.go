@@ -36,7 +36,7 @@ type run struct {
 	// These are filled while the results are judged.
 	sources      map[string]*source
 	uses         map[use]bool
-	accepted     map[Location]bool
+	accepted     map[Problem]bool
 	gaps         map[string]map[string]bool
 	dependencies map[string]bool
 }
@@ -52,7 +52,7 @@ func (e *Engine) newRun(request Request) *run {
 		Request: request, engine: e, settings: newSettings(request.Snapshot),
 		checked: map[string]*project.Target{}, problemsOf: map[string][]Problem{},
 		sources: map[string]*source{}, uses: map[use]bool{},
-		accepted: map[Location]bool{}, gaps: map[string]map[string]bool{},
+		accepted: map[Problem]bool{}, gaps: map[string]map[string]bool{},
 	}
 }
 

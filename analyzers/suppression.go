@@ -36,8 +36,8 @@ func (r *run) silence(findings []Finding, problems []Problem, report *Report) ([
 		return false
 	})
 	for index, problem := range problems {
-		if function := r.skippedFunction(problem); function != nil {
-			problems[index].Accepted = r.silenced(notAnalysed, problem.Path, problem.Start, function.Start)
+		if problem.isAcceptable() {
+			problems[index].Accepted = r.silenced(notAnalysed, problem.Path, problem.Start, r.skippedCode(problem).Start)
 		}
 	}
 	return findings, problems
