@@ -3,6 +3,8 @@ package weakness
 import (
 	"context"
 	"path/filepath"
+	"regexp"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -95,6 +97,9 @@ func visit[T any](ctx context.Context, l *Lab, records []*corpus.Record, visitor
 			if err != nil {
 				return err
 			}
+			if !slices.Contains(TestSets, record.Set) {
+				relaxPragmas(files)
+			}
 			compiled, err := l.compileFiles(ctx, record, files)
 			if err == nil {
 				results[positions[record]], err = visitor(compiled)
@@ -113,4 +118,13 @@ func (s *subject) hasCode() bool {
 		}
 	}
 	return false
+}
+
+var exactPragma = regexp.MustCompile(`(pragma +solidity +)=? *(0\.\d+\.\d+ *;)`)
+
+// relaxPragmas lets a whole release series share one warm compiler. Starting sixty costs more than the compiling does.
+func relaxPragmas(files map[string]string) {
+	for name, text := range files {
+		files[name] = exactPragma.ReplaceAllString(text, "$1^$2")
+	}
 }

@@ -22,16 +22,16 @@ const HeldOut = "held-out"
 
 // sampleSizes bounds the work on the large sets. Each sample takes one record of a family.
 var sampleSizes = map[string]int{
-	corpus.Unreported: 600,
+	corpus.Unreported: 360,
 	"swc":             50,
-	"cgt":             250,
-	"verismart":       120,
-	"huanggai":        200,
-	"forge":           200,
+	"cgt":             100,
+	"verismart":       60,
+	"huanggai":        80,
+	"forge":           80,
 	"honeybadger":     20,
 	"wild-uninit":     40,
-	"wild-secbit":     50,
-	"wild-unlabelled": 400,
+	"wild-secbit":     20,
+	"wild-unlabelled": 150,
 }
 
 // TrainingSets are the sets that rules are tuned on and scorers learn from.
@@ -39,14 +39,14 @@ var TrainingSets = []string{
 	"swc", "cgt", "verismart", "huanggai", "forge", "honeybadger", "wild-uninit", "wild-secbit", "wild-unlabelled", corpus.Unreported,
 }
 
-// Select returns the records that stand for a set: all of a test set, and a fixed sample of the training
-// and validation part of any other.
+// Select returns the records that stand for a set: all of a test set, and a fixed sample of any other.
+// Except for HeldOut, the sample is of the training and validation splits.
 func Select(data *corpus.Corpus, set string) []*corpus.Record {
 	if slices.Contains(TestSets, set) {
 		return corpus.Filter(data.Sets(set), concernsRules)
 	}
 	if set == HeldOut {
-		return corpus.InSplits(data.Sets(corpus.Unreported), corpus.Test)
+		return corpus.Sample(corpus.InSplits(data.Sets(corpus.Unreported), corpus.Test), heldOutSampleSize)
 	}
 	records := corpus.InSplits(data.Sets(set), corpus.Train, corpus.Validation)
 	records = corpus.Filter(records, func(r *corpus.Record) bool {
@@ -60,7 +60,11 @@ func Select(data *corpus.Corpus, set string) []*corpus.Record {
 	return records[:min(size, len(records))]
 }
 
-const defaultSampleSize = 100
+const (
+	defaultSampleSize = 100
+	// The held-out sample keeps near-copies, so that it has the mix of code that users bring.
+	heldOutSampleSize = 200
+)
 
 // isLabelled is false for the sets that name no fault at all.
 func isLabelled(record *corpus.Record) bool {
