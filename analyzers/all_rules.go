@@ -11,7 +11,7 @@ var unusedSuppressionPage string
 // AllRules lists every rule that a report can name: those of the analysis, and the engine's own.
 func AllRules() []RuleInfo {
 	return append(slices.Clip(Rules()), RuleInfo{
-		Name:     unusedSuppression,
+		Name:     UnusedSuppression,
 		Severity: Info,
 		Summary:  "A solward-disable comment is malformed or silences nothing.",
 		Page:     unusedSuppressionPage,

@@ -108,7 +108,7 @@ func (r *run) identify(findings []Finding) []baseline.Entry {
 		file := r.source(finding.Path).outline()
 		// The head alone, so that an edit deep inside a loop does not make the loop's finding new.
 		tokens := suppress.Head(file, file.TokensIn(syntax.Range{Start: finding.Start, End: finding.End}))
-		if finding.Rule == unusedSuppression {
+		if finding.Rule == UnusedSuppression {
 			tokens = []syntax.Token{{Range: syntax.Range{Start: finding.Start, End: finding.End}, Kind: syntax.Comment}}
 		}
 		entry := baseline.NewEntry(finding.Rule, finding.Path, file, tokens)
@@ -200,8 +200,14 @@ func (r *run) moved(entry baseline.Entry) bool {
 
 // isStale reports whether an unmatched entry of the baseline in dir can match nothing that this run left out.
 func (r *run) isStale(entry baseline.Entry, dir string) bool {
-	if r.moved(entry) {
+	asked := r.checked[entry.File] != nil || slices.ContainsFunc(r.folders, func(folder string) bool { return Within(entry.File, folder) })
+	skipped := slices.ContainsFunc(r.problemsOf[entry.File], func(problem Problem) bool { return problem.Function == entry.Function })
+	switch {
+	case !asked, skipped && entry.Rule != notAnalysed:
+		return false
+	case r.moved(entry):
 		return r.coversAllOf(dir)
+	default:
+		return r.settled(entry.File) || r.settings.configOf(entry.File).Excludes(entry.File)
 	}
-	return r.settled(entry.File) || r.settings.configOf(entry.File).Excludes(entry.File)
 }

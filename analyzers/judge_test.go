@@ -76,8 +76,13 @@ func TestBaselineKeepsWhatWasNotAnalysed(t *testing.T) {
 	b.expect(".", "A.sol:1 problem")
 	b.accept(".")
 	b.expect(".", "A.sol:1 problem")
+	b.write("A.sol", strings.Replace(faulty("A"), "delete", "half delete", 1))
+	b.accept(".")
+	b.expect(".", "A.sol:2 accepted")
+	b.accept(".")
 	b.write("A.sol", faulty("A"))
-	if report := b.expect("."); report.Baselined != 2 {
+	b.accept("D.sol")
+	if report := b.expect(".", "A.sol stale f"); report.Baselined != 2 {
 		t.Errorf("%d findings are in the baseline, want 2", report.Baselined)
 	}
 }

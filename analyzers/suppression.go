@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// unusedSuppression is the rule that reports on solward's own comments.
-	unusedSuppression = "unused-suppression"
+	// UnusedSuppression is the rule that reports on solward's own comments.
+	UnusedSuppression = "unused-suppression"
 	// notAnalysed is what a comment or a baseline calls a function that could not be analysed.
 	notAnalysed = "not-analysed"
 )
@@ -154,7 +154,7 @@ func (s *source) declares(name string) bool {
 func (s *source) commentFinding(comment syntax.Range, severity Severity, message string) Finding {
 	finding := Finding{
 		Location: locationIn(s.path, solc.NewMapper(s.text), comment.Start, comment.End),
-		Rule:     unusedSuppression, Severity: severity, Confidence: 1, Message: message,
+		Rule:     UnusedSuppression, Severity: severity, Confidence: 1, Message: message,
 	}
 	contract, function := s.outline().At(comment.Start)
 	if contract != nil {

@@ -85,7 +85,10 @@ func WriteProblems(out io.Writer, problems []analyzers.Problem, options Options)
 // WritePage writes a rule's page, followed by the ways to silence the rule.
 func WritePage(out io.Writer, rule analyzers.RuleInfo, color bool) error {
 	p := &printer{Options: Options{Color: color}}
-	page := strings.TrimSpace(rule.Page) + fmt.Sprintf(silencing, rule.Name)
+	page := strings.TrimSpace(rule.Page)
+	if rule.Name != analyzers.UnusedSuppression {
+		page += fmt.Sprintf(silencing, rule.Name)
+	}
 	if len(rule.Slither) > 0 {
 		page += "\n\nSlither's comments for these detectors apply too: " + strings.Join(rule.Slither, ", ") + "."
 	}
