@@ -54,8 +54,6 @@ func (c *Compiler) newCompilation(job *project.Job, version *semver.Version) *co
 	return &compilation{Compiler: c, job: job, version: version, remaining: job, changes: harness.NewChanges(), trees: newForest()}
 }
 
-func everything(harness.Subject) bool { return true }
-
 func (c *compilation) unplanned() *Unit {
 	for _, target := range c.job.Targets {
 		for _, problem := range target.Problems {
@@ -77,7 +75,7 @@ func (c *compilation) analyse(ctx context.Context) error {
 		if len(c.remaining.Targets) == 0 {
 			return nil
 		}
-		if c.latest, c.failure = c.run(ctx, c.changes, plain, everything); c.failure != nil {
+		if c.latest, c.failure = c.analysisRun(ctx, true); c.failure != nil {
 			return cancellation(ctx, c.failure)
 		}
 		var ours []rejection

@@ -90,12 +90,9 @@ func (f *forest) declarationsIn(r *run) (map[int]*Node, error) {
 		return f.declarations, nil
 	}
 	twins := map[int]*Node{}
-	if r.imports != nil {
-		twins = maps.Clone(r.imports.declarations)
-	}
 	decoder := newTreeDecoder(twins)
 	for _, prepared := range r.program.Sources {
-		if tree := r.Sources[prepared.Name].AST; len(tree) > 0 {
+		if tree := r.Sources[prepared.Name].AST; len(tree) > 0 && r.wantsTree(prepared) {
 			if _, err := decoder.decode(tree, prepared, f.sourceOf(prepared.File, prepared.Target)); err != nil {
 				return nil, err
 			}

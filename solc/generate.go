@@ -19,6 +19,8 @@ type generator struct {
 	failures map[harness.Subject]string
 	// deep holds the functions that the plain pipeline cannot compile, with their file.
 	deep map[*syntax.Function]*project.File
+	// gutted holds those of them whose parameters are too many for the ABI coder.
+	gutted map[*syntax.Function]bool
 	// rescued holds the functions whose code comes from viaIR, and so maps to no line of theirs.
 	rescued map[*Node]bool
 }
@@ -26,7 +28,7 @@ type generator struct {
 func (c *compilation) generate(ctx context.Context) error {
 	g := &generator{
 		compilation: c, results: map[harness.Subject][]*Contract{}, failures: map[harness.Subject]string{},
-		deep: map[*syntax.Function]*project.File{}, rescued: map[*Node]bool{},
+		deep: map[*syntax.Function]*project.File{}, gutted: map[*syntax.Function]bool{}, rescued: map[*Node]bool{},
 	}
 	err := g.all(ctx)
 	if err != nil && cancellation(ctx, err) == nil {
@@ -60,7 +62,7 @@ func (g *generator) all(ctx context.Context) error {
 func (g *generator) plantTrees(ctx context.Context) (err error) {
 	source := g.latest
 	if !source.hasTrees() {
-		if source, err = g.run(ctx, g.changes, plain, among()); err != nil {
+		if source, err = g.analysisRun(ctx, false); err != nil {
 			return err
 		}
 	}
@@ -68,10 +70,6 @@ func (g *generator) plantTrees(ctx context.Context) (err error) {
 		return nil
 	}
 	return g.trees.plant(source, g.memory)
-}
-
-func among(subjects ...harness.Subject) func(harness.Subject) bool {
-	return func(subject harness.Subject) bool { return slices.Contains(subjects, subject) }
 }
 
 func (g *generator) subjects() []harness.Subject {
@@ -82,19 +80,19 @@ func (g *generator) subjects() []harness.Subject {
 	return slices.DeleteFunc(subjects, func(subject harness.Subject) bool { return !g.includes(subject) })
 }
 
-// withBlanks returns the changes so far, with the given functions blanked too.
-func (g *generator) withBlanks(functions ...*syntax.Function) harness.Changes {
+// withoutDeep returns the changes so far, with the deep functions set aside too.
+func (g *generator) withoutDeep() harness.Changes {
 	changes := g.changes
-	changes.Blanked = maps.Clone(changes.Blanked)
-	for _, function := range slices.Concat(functions, slices.Collect(maps.Keys(g.deep))) {
+	changes.Blanked, changes.Gutted = maps.Clone(changes.Blanked), maps.Clone(g.gutted)
+	for function := range g.deep {
 		changes.Blanked[function] = true
 	}
 	return changes
 }
 
 // compile gets the code of some subjects.
-func (g *generator) compile(ctx context.Context, subjects []harness.Subject) error {
-	result, err := g.run(ctx, g.withBlanks(), plain, among(subjects...))
+func (g *generator) compile(ctx context.Context, how pipeline, subjects ...harness.Subject) error {
+	result, err := g.codeRun(ctx, g.withoutDeep(), how, subjects...)
 	if err != nil {
 		return err
 	}
@@ -113,15 +111,19 @@ func (g *generator) collect(ctx context.Context, result *run) error {
 	case len(result.Errors) == 0:
 		return g.accept(ctx, result)
 	case g.markDeep(result):
-		return g.compile(ctx, subjects)
+		return g.compile(ctx, result.pipeline, subjects...)
+	case result.pipeline == plain && g.canOptimizeYul():
+		return g.compile(ctx, yulOptimized, subjects...)
 	case len(subjects) == 1:
 		return g.rescueUnplaced(ctx, result)
 	}
-	if err := g.compile(ctx, subjects[:len(subjects)/2]); err != nil {
+	if err := g.compile(ctx, result.pipeline, subjects[:len(subjects)/2]...); err != nil {
 		return err
 	}
-	return g.compile(ctx, subjects[len(subjects)/2:])
+	return g.compile(ctx, result.pipeline, subjects[len(subjects)/2:]...)
 }
+
+func (g *generator) canOptimizeYul() bool { return since(g.version, 5, 5) }
 
 func (g *generator) accept(ctx context.Context, result *run) error {
 	contracts, err := g.trees.contracts(result, g.changes.Blanked, g.deep)
@@ -161,7 +163,7 @@ func (g *generator) forceUnemitted(ctx context.Context) error {
 	var again []harness.Subject
 	for _, subject := range g.subjects() {
 		for _, function := range g.unemitted(subject) {
-			if len(g.results[subject]) == 1 && g.changes.Tactics[function] == harness.IfUnreached {
+			if len(g.results[subject]) == 1 && g.failures[subject] == "" && g.changes.Tactics[function] == harness.IfUnreached && g.deep[function] == nil {
 				g.changes.Tactics[function] = harness.ByCall
 				again = append(again, subject)
 			}
@@ -170,11 +172,7 @@ func (g *generator) forceUnemitted(ctx context.Context) error {
 	if len(again) == 0 {
 		return nil
 	}
-	result, err := g.run(ctx, g.withBlanks(), plain, among(again...))
-	if err != nil || len(result.Errors) > 0 {
-		return err
-	}
-	return g.accept(ctx, result)
+	return g.compile(ctx, plain, again...)
 }
 
 // unemitted returns the subject's functions that hold statements, yet have no instructions and no problem.

@@ -2,6 +2,7 @@ package solc
 
 import (
 	"context"
+	"slices"
 	"sort"
 	"strings"
 
@@ -31,9 +32,9 @@ func (g *generator) deepIn(contract *Contract) []*syntax.Function {
 	return found
 }
 
-// attempt compiles one subject, whole, in a pipeline. Without a contract it returns solc's reason.
+// attempt compiles one subject, whole, in a pipeline. The contract is nil if that fails.
 func (g *generator) attempt(ctx context.Context, subject harness.Subject, how pipeline) (*Contract, *run, error) {
-	result, err := g.run(ctx, g.changes, how, among(subject))
+	result, err := g.codeRun(ctx, g.changes, how, subject)
 	if err != nil || len(result.Errors) > 0 {
 		return nil, result, cancellation(ctx, err)
 	}
@@ -41,25 +42,20 @@ func (g *generator) attempt(ctx context.Context, subject harness.Subject, how pi
 	return contracts[subject], result, err
 }
 
-// optimizeYul is the first resort, because it needs no stubs and keeps the source map.
-func (g *generator) optimizeYul(ctx context.Context, subject harness.Subject) (bool, error) {
-	if !since(g.version, 5, 5) {
-		return false, nil
-	}
-	contract, _, err := g.attempt(ctx, subject, yulOptimized)
-	if contract != nil {
-		g.results[subject] = []*Contract{contract}
-	}
-	return contract != nil, err
-}
-
 // rescue gets code for the deep functions of a subject.
 func (g *generator) rescue(ctx context.Context, subject harness.Subject, functions []*syntax.Function) error {
 	if len(functions) == 0 {
 		return nil
 	}
-	if done, err := g.optimizeYul(ctx, subject); done || err != nil {
-		return err
+	if g.canOptimizeYul() && slices.ContainsFunc(functions, g.hasAssembly) {
+		// This needs no stubs, and keeps the source map.
+		whole, _, err := g.attempt(ctx, subject, yulOptimized)
+		if whole != nil {
+			g.results[subject] = []*Contract{whole}
+		}
+		if whole != nil || err != nil {
+			return err
+		}
 	}
 	contract, result, err := g.throughIR(ctx, subject)
 	if err != nil {
@@ -90,23 +86,27 @@ func (g *generator) throughIR(ctx context.Context, subject harness.Subject) (con
 	return contract, result, err
 }
 
+func (g *generator) hasAssembly(function *syntax.Function) bool {
+	return holdsAssembly(g.deep[function], function)
+}
+
+func holdsAssembly(file *project.File, function *syntax.Function) bool {
+	return strings.Contains(function.Body.In(file.Text), "assembly")
+}
+
 // rescueUnplaced deals with a failure that solc places in no function: in assembly, or in the ABI coder.
 func (g *generator) rescueUnplaced(ctx context.Context, failed *run) error {
 	subject := failed.outputs[0].Subject
-	g.failures[subject] = failed.Errors[0].summary()
-	if done, err := g.optimizeYul(ctx, subject); done || err != nil {
-		return err
-	}
-	if found, err := g.findDeepAssembly(ctx, subject); err != nil {
+	if found, err := g.findCulprit(ctx, subject, failed); err != nil {
 		return err
 	} else if found {
-		return g.compile(ctx, []harness.Subject{subject})
+		return g.compile(ctx, failed.pipeline, subject)
 	}
+	g.failures[subject] = failed.Errors[0].summary()
 	contract, result, err := g.throughIR(ctx, subject)
 	if contract == nil {
 		return err
 	}
-	// The ABI coder cannot be blanked, so all of the contract comes from viaIR.
 	g.results[subject] = []*Contract{contract}
 	for _, function := range subject.Functions() {
 		g.rescued[g.trees.function(subject.File, function)] = result.outputs[0].Forced[function] == harness.IfUnreached
@@ -114,30 +114,54 @@ func (g *generator) rescueUnplaced(ctx context.Context, failed *run) error {
 	return nil
 }
 
-// findDeepAssembly looks for a function whose assembly is at fault. It blanks all that have
-// assembly, and then halves the list until it finds the first that must stay blank.
-func (g *generator) findDeepAssembly(ctx context.Context, subject harness.Subject) (bool, error) {
-	files := map[*syntax.Function]*project.File{}
-	var suspects []*syntax.Function
-	for _, file := range g.remaining.Files() {
+// A suspect is a function that may be too deep, by its assembly or, if wide, by its parameters.
+type suspect struct {
+	file     *project.File
+	function *syntax.Function
+	wide     bool
+}
+
+func (g *generator) suspects(subject harness.Subject, failed *run) []suspect {
+	// Each dynamic calldata parameter takes two of the 16 slots, and the coder needs a few of its own.
+	const manyParameters = 6
+	var found []suspect
+	for _, file := range g.jobFor(subject).Files() {
 		for _, function := range file.Outline().AllFunctions() {
-			if g.deep[function] == nil && strings.Contains(function.Body.In(file.Text), "assembly") {
-				suspects, files[function] = append(suspects, function), file
+			if g.deep[function] == nil && holdsAssembly(file, function) {
+				found = append(found, suspect{file, function, false})
 			}
 		}
 	}
-	var err error
-	firstFailing := sort.Search(len(suspects)+1, func(restored int) bool {
+	for _, owner := range failed.outputs[0].Lineage {
+		for _, function := range owner.Functions() {
+			isEntry := function.Kind == "function" && function.Implemented() && !function.Internal()
+			if isEntry && !g.gutted[function] && max(len(function.Parameters), len(function.Returns)) >= manyParameters {
+				found = append(found, suspect{owner.File, function, true})
+			}
+		}
+	}
+	return found
+}
+
+// findCulprit sets all suspects aside, and then restores them by halves until it finds the first that solc cannot take.
+func (g *generator) findCulprit(ctx context.Context, subject harness.Subject, failed *run) (found bool, err error) {
+	suspects := g.suspects(subject, failed)
+	failsWith := func(restored int) bool {
+		changes := g.withoutDeep()
+		for _, aside := range suspects[restored:] {
+			changes.Blanked[aside.function] = true
+			changes.Gutted[aside.function] = changes.Gutted[aside.function] || aside.wide
+		}
 		var result *run
 		if err == nil {
-			result, err = g.run(ctx, g.withBlanks(suspects[restored:]...), plain, among(subject))
+			result, err = g.codeRun(ctx, changes, failed.pipeline, subject)
 		}
 		return err != nil || len(result.Errors) > 0
-	})
-	if err != nil || firstFailing == 0 || firstFailing > len(suspects) {
+	}
+	if len(suspects) == 0 || failsWith(0) {
 		return false, err
 	}
-	culprit := suspects[firstFailing-1]
-	g.deep[culprit] = files[culprit]
-	return true, nil
+	culprit := suspects[sort.Search(len(suspects)-1, func(last int) bool { return failsWith(last + 1) })]
+	g.deep[culprit.function], g.gutted[culprit.function] = culprit.file, culprit.wide
+	return true, err
 }

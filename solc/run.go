@@ -13,6 +13,7 @@ import (
 
 	"solward/solc/compiler"
 	"solward/solc/harness"
+	"solward/solc/project"
 )
 
 // A pipeline is a way to generate code. Only stack-too-deep calls for any but the first.
@@ -21,7 +22,7 @@ type pipeline int
 const (
 	// plain is legacy code generation with the optimizer off: the fastest, with a faithful source map.
 	plain pipeline = iota
-	// yulOptimized also optimizes assembly and the ABI coder, which leaves the map of the rest as it is.
+	// yulOptimized frees stack slots in assembly and in the ABI coder, and leaves all else as it is.
 	yulOptimized
 	viaIR
 	viaIROptimized
@@ -33,6 +34,7 @@ type run struct {
 	// outputs are those of the program's whose code was asked for.
 	outputs  []*harness.Output
 	pipeline pipeline
+	allTrees bool
 	// imports holds the trees that were not asked for because they are known. If it is nil and
 	// importsKey is not, the trees that solc sent can be kept under that key.
 	imports    *forest
@@ -88,18 +90,47 @@ func since(version *semver.Version, minor, patch uint64) bool {
 	return !version.LessThan(semver.New(0, minor, patch, "", ""))
 }
 
-// run builds the job with the changes so far, and asks solc for the trees and for the code of the wanted outputs.
-func (c *compilation) run(ctx context.Context, changes harness.Changes, how pipeline, wanted func(harness.Subject) bool) (*run, error) {
-	program := harness.Build(harness.Request{Job: c.remaining, Version: c.version, Changes: changes, MemorySafe: how == viaIROptimized})
-	r := &run{program: program, pipeline: how}
-	for _, output := range program.Outputs {
-		if wanted(output.Subject) && c.includes(output.Subject) {
+// analysisRun asks solc for all that is left of the job: the trees and, if code is true, the bytecode.
+func (c *compilation) analysisRun(ctx context.Context, code bool) (*run, error) {
+	r := &run{program: harness.Build(harness.Request{Job: c.remaining, Version: c.version, Changes: c.changes}), allTrees: true}
+	for _, output := range r.program.Outputs {
+		if code && c.includes(output.Subject) {
 			r.outputs = append(r.outputs, output)
 		}
 	}
-	if key, reusable := c.memory.importsKey(program, c.version); reusable {
+	if key, reusable := c.memory.importsKey(r.program, c.version); reusable {
 		r.imports, r.importsKey = c.memory.recall(key), &key
 	}
+	return c.send(ctx, r)
+}
+
+// codeRun asks solc for the bytecode of some subjects, and gives it only the files that they need.
+func (c *compilation) codeRun(ctx context.Context, changes harness.Changes, how pipeline, subjects ...harness.Subject) (*run, error) {
+	request := harness.Request{Job: c.jobFor(subjects...), Version: c.version, Changes: changes, MemorySafe: how == viaIROptimized}
+	r := &run{program: harness.Build(request), pipeline: how}
+	for _, output := range r.program.Outputs {
+		if slices.Contains(subjects, output.Subject) {
+			r.outputs = append(r.outputs, output)
+		}
+	}
+	return c.send(ctx, r)
+}
+
+func (c *compilation) jobFor(subjects ...harness.Subject) *project.Job {
+	return c.remaining.Only(func(target *project.Target) bool {
+		return slices.ContainsFunc(subjects, func(subject harness.Subject) bool { return subject.File == target.File })
+	})
+}
+
+// wantsTree is true in a run for code alone only where the tree is needed to tell which immutable an id means.
+func (r *run) wantsTree(source *harness.Source) bool {
+	if r.allTrees {
+		return source.Target || r.imports == nil
+	}
+	return strings.Contains(source.Text, "immutable")
+}
+
+func (c *compilation) send(ctx context.Context, r *run) (*run, error) {
 	input, err := json.Marshal(c.input(r), json.Deterministic(true))
 	if err != nil {
 		return nil, err
@@ -130,11 +161,14 @@ func (c *compilation) input(r *run) object {
 	sources, selection := object{}, map[string]map[string][]string{}
 	for _, source := range r.program.Sources {
 		sources[source.Name] = object{"content": source.Text}
-		if source.Target || r.imports == nil {
+		if r.wantsTree(source) {
 			selection[source.Name] = map[string][]string{"": {"ast"}}
 		}
 	}
 	for _, output := range r.outputs {
+		if selection[output.Source.Name] == nil {
+			selection[output.Source.Name] = map[string][]string{}
+		}
 		selection[output.Source.Name][output.Name] = []string{
 			"abi", "evm.methodIdentifiers",
 			"evm.bytecode.object", "evm.bytecode.sourceMap", "evm.bytecode.linkReferences",
@@ -153,7 +187,12 @@ func (c *compilation) input(r *run) object {
 	switch r.pipeline {
 	case plain:
 	case yulOptimized:
-		settings["optimizer"] = object{"details": object{"yul": true, "yulDetails": object{"stackAllocation": true}}}
+		details := object{"stackAllocation": true}
+		if since(c.version, 6, 7) {
+			// Only the stack compressor is wanted, which runs after any steps.
+			details["optimizerSteps"] = "u"
+		}
+		settings["optimizer"] = object{"details": object{"yul": true, "yulDetails": details}}
 	case viaIR:
 		settings["viaIR"] = true
 	case viaIROptimized:

@@ -14,7 +14,7 @@ func (b *builder) expose(subject Subject) *Output {
 	if !b.hasCode(subject) {
 		return nil
 	}
-	output := &Output{Subject: subject, Source: b.sources[subject.File], Modifiers: map[string]*syntax.Function{}}
+	output := &Output{Subject: subject, Lineage: b.lineage(subject), Source: b.sources[subject.File], Modifiers: map[string]*syntax.Function{}}
 	var missing gaps
 	switch {
 	case contract == nil:

@@ -43,6 +43,8 @@ func (s Subject) Functions() []*syntax.Function {
 type Changes struct {
 	// Blanked functions get a body that does nothing.
 	Blanked map[*syntax.Function]bool
+	// Gutted functions also lose their name and parameters, and stay only as a wrapper.
+	Gutted map[*syntax.Function]bool
 	// Removed holds the members that are left out.
 	Removed map[Member]bool
 	// Tactics holds how a function is forced into the code, where the first choice failed.
@@ -59,7 +61,10 @@ type Member struct {
 
 // NewChanges returns the empty set of changes.
 func NewChanges() Changes {
-	return Changes{map[*syntax.Function]bool{}, map[Member]bool{}, map[*syntax.Function]Tactic{}, map[Subject]bool{}}
+	return Changes{
+		Blanked: map[*syntax.Function]bool{}, Removed: map[Member]bool{},
+		Tactics: map[*syntax.Function]Tactic{}, Bare: map[Subject]bool{},
+	}
 }
 
 // A Request says what to build.
@@ -82,7 +87,9 @@ type Program struct {
 // An Output is a contract to ask solc for.
 type Output struct {
 	Subject
-	Source *Source
+	// Lineage holds a contract and its bases.
+	Lineage []Subject
+	Source  *Source
 	// Name is the user's contract, or the harness around it.
 	Name string
 	// Harnessed is true if the user could not deploy this code.
@@ -167,7 +174,9 @@ func (b *builder) rewrite(source *Source) {
 		}
 	}
 	for _, function := range outline.AllFunctions() {
-		if b.Blanked[function] {
+		if b.Gutted[function] {
+			source.replace(function.Range, "function "+b.newName()+"() external {}")
+		} else if b.Blanked[function] {
 			source.replace(function.Body, blankBody(function))
 		}
 	}
