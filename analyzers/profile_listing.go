@@ -5,32 +5,41 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/ethereum/go-ethereum/core/vm"
+
 	"solward/analyzers/evm"
 	"solward/solc"
 )
 
-// Listing returns the function's instructions in code order. Each run of them has its source line beside it.
+// listingWidth fits half of an editor's window.
+const listingWidth = 56
+
+// Listing returns the function's instructions in code order, each run of them under its source line.
+// A row starts with the offset of its first instruction, and each jump destination starts a row.
 func (p *Profile) Listing(compiler string) string {
-	var listing strings.Builder
-	fmt.Fprintf(&listing, "; %s: %d instructions, from solc %s\n", p.Name, p.Size, compiler)
-	listing.WriteString("; With its modifiers and the compiler's helpers, but not the functions that it calls.\n\n")
+	rows := []string{
+		fmt.Sprintf("; %s: %d instructions, solc %s", p.Name, p.Size, compiler),
+		"; Modifiers are included, called functions are not.",
+	}
 	mappers := map[*solc.Source]*solc.Mapper{}
 	previous := ""
 	for _, instruction := range p.instructions() {
-		line := p.sourceLine(instruction.Span, mappers)
-		beside := ""
-		if line != previous {
-			beside, previous = line, line
+		line, word, last := p.sourceLine(instruction.Span, mappers), mnemonic(instruction), len(rows)-1
+		if line == previous && instruction.Op != vm.JUMPDEST && len(rows[last])+len(word) < listingWidth {
+			rows[last] += " " + word
+			continue
 		}
-		listing.WriteString(strings.TrimRight(fmt.Sprintf("%04x  %-20s │ %s", instruction.PC, mnemonic(instruction), beside), " "))
-		listing.WriteByte('\n')
+		if line != previous {
+			rows, previous = append(rows, "", line), line
+		}
+		rows = append(rows, fmt.Sprintf("    %04x  %s", instruction.PC, word))
 	}
-	return listing.String()
+	return strings.Join(rows, "\n") + "\n"
 }
 
 func (p *Profile) sourceLine(span solc.Span, mappers map[*solc.Source]*solc.Mapper) string {
 	if span.Source == nil {
-		return "(compiler's helper)"
+		return "; the compiler's helpers"
 	}
 	if mappers[span.Source] == nil {
 		mappers[span.Source] = solc.NewMapper(span.Source.Text)
@@ -40,10 +49,10 @@ func (p *Profile) sourceLine(span solc.Span, mappers map[*solc.Source]*solc.Mapp
 	if span.Source != p.function.Span.Source {
 		label = filepath.Base(span.Source.Path) + ":" + label
 	}
-	return label + "  " + strings.TrimSpace(mappers[span.Source].Line(line))
+	return label + ": " + strings.TrimSpace(mappers[span.Source].Line(line))
 }
 
-// mnemonic cuts a long operand short, to keep the source close by.
+// mnemonic cuts a long operand short.
 func mnemonic(instruction evm.Instruction) string {
 	const longest = 4
 	switch operand := instruction.Operand; {

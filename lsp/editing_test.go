@@ -41,6 +41,7 @@ func TestHalfTypedCodeLeavesTheFindingsInPlace(t *testing.T) {
 	s.expect(file, "not-analysed:6", "reentrancy:10")
 	s.awaitState(file, "partial")
 	wantParts(t, s.hover(s.At(file, "deposit")), "`deposit` is not analysed", "Expected")
+	wantParts(t, s.lenses(file)[0].Command.Title, "reentrancy", "show opcodes")
 	s.replace(file, "        uint256 x = ;\n", "")
 
 	// In the flagged function itself.
@@ -208,7 +209,7 @@ func TestTheLensLeadsToTheOpcodes(t *testing.T) {
 	s.must(s.Await(s.ctx, func(heard *lsptest.Heard) bool { shown = heard.Shown[0].FsPath(); return true }))
 	listing, err := os.ReadFile(shown)
 	s.must(err)
-	wantParts(t, string(listing), "; Vault.withdraw: ", "  CALL  ", "  SSTORE  ", "│ 11  balances[msg.sender] = 0;")
+	wantParts(t, string(listing), "; Vault.withdraw: ", " CALL ", " SSTORE ", "\n11: balances[msg.sender] = 0;\n    0")
 
 	s.must(s.Shutdown(s.ctx))
 	s.must(s.Exit(s.ctx))

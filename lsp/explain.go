@@ -12,33 +12,38 @@ import (
 // maxInfluences is how many of the model's inputs a hover names.
 const maxInfluences = 5
 
+// lineBreak ends a line inside a paragraph. Hovers are short of height.
+const lineBreak = "  \n"
+
 // explain renders a finding: what can go wrong, the path to it, the model's reasons, and what to do.
-func (s *server) explain(m *mark, withMessage bool) string {
+// Unless whole is set, it leaves out the message and the path.
+func (s *server) explain(m *mark, whole bool) string {
 	title := "**" + plain(m.Rule) + "**"
 	if m.Model != "" {
 		title += fmt.Sprintf(" · %s confidence, by %s", percent(m.Confidence), code(m.Model))
+	}
+	if reasons := describeInfluences(m.Influences); reasons != "" {
+		title += lineBreak + "**Moved the score most:** " + reasons
 	}
 	paragraphs := []string{title}
 	if m.carried {
 		paragraphs = append(paragraphs, "*From the last version of this code that compiled.*")
 	}
-	if withMessage {
-		paragraphs = append(paragraphs, prose(m.Message))
+	if whole {
+		story := []string{prose(m.Message)}
+		for index, step := range m.steps {
+			story = append(story, "- "+s.link(step, m.at.path)+": "+prose(m.Related[index].Message))
+		}
+		paragraphs = append(paragraphs, strings.Join(story, "\n"))
 	}
-	var path []string
-	for index, step := range m.steps {
-		path = append(path, fmt.Sprintf("%d. %s: %s", index+1, s.link(step, m.at.path), prose(m.Related[index].Message)))
-	}
-	if len(path) > 0 {
-		paragraphs = append(paragraphs, strings.Join(path, "\n"))
-	}
-	if reasons := describeInfluences(m.Influences); reasons != "" {
-		paragraphs = append(paragraphs, "**Moved the score most:** "+reasons)
-	}
+	var advice []string
 	if rule, ok := analyzers.FindRule(m.Rule); ok && remedy(rule.Page) != "" {
-		paragraphs = append(paragraphs, "**Fix:** "+remedy(rule.Page))
+		advice = append(advice, "**Fix:** "+remedy(rule.Page))
 	}
-	return strings.Join(append(paragraphs, "**Silence:** "+code(fix.SilenceComment+m.Rule)), "\n\n")
+	if m.Model != "" {
+		advice = append(advice, "**Silence:** "+code(fix.SilenceComment+m.Rule))
+	}
+	return strings.TrimSpace(strings.Join(append(paragraphs, strings.Join(advice, lineBreak)), "\n\n"))
 }
 
 // describeInfluences gives each effect in points of confidence, and leaves out those that round to none.

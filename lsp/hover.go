@@ -46,7 +46,7 @@ func (s *server) hoverOnLine(open *file, position protocol.Position) (sections [
 		if underlined {
 			span = new(m.at.Range)
 		}
-		// VS Code shows the diagnostic's message in the same popup.
+		// VS Code shows the diagnostic's message and path in the same popup.
 		sections = append(sections, s.explain(m, !underlined || !s.editor.extension))
 	}
 	return sections, span

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -17,7 +18,9 @@ func TestSourceTextStaysText(t *testing.T) {
 		"a", " ", "\n\n", "`", "``", `\`, "*", "_", "~~", "[x]", "(command:run)", "![", "<b>", "&lt;", "# ", "|",
 		"https://a.example", "www.a.example", "a@a.example", "\u202e",
 	}))
-	parser := goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser()
+	// goldmark's own pattern takes a backtick as part of an address, which GitHub's specification does not.
+	links := extension.NewLinkify(extension.WithLinkifyEmailRegexp(regexp.MustCompile(`^[\w.+-]+@[\w-]+(\.[\w-]+)+`)))
+	parser := goldmark.New(goldmark.WithExtensions(links, extension.Table, extension.Strikethrough)).Parser()
 	rapid.Check(t, func(t *rapid.T) {
 		source := strings.Join(fragments.Draw(t, "fragments"), "")
 		for _, rendered := range []string{plain(source), code(source), prose(source)} {

@@ -136,7 +136,7 @@ func TestWhileACompileRuns(t *testing.T) {
 	}))
 	<-entered
 	s.awaitState(file, "compiling")
-	wantParts(t, s.hover(s.At(file, theCall)), "reentrancy", "[line 12]")
+	wantParts(t, s.hover(s.At(file, "withdraw")), "reentrancy", "[line 12]")
 
 	// A request for fixes waits for the compile, and can be cancelled.
 	at := s.At(file, theCall)
