@@ -1,6 +1,7 @@
 package analyzers
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -76,6 +77,13 @@ func (r *run) recall(target *project.Target, model string) bool {
 	return true
 }
 
+func (e *Engine) remember(key string, result fileResult) {
+	// JSON replaces the bytes of a path or a message that are not UTF-8, and such a result would not come back the same.
+	if encoded, err := json.Marshal(result); err == nil && !bytes.Contains(encoded, []byte(`\ufffd`)) {
+		e.results.Put(key, encoded)
+	}
+}
+
 func (e *Engine) runBatch(ctx context.Context, batch task, deliver func(*project.Target, fileResult)) error {
 	unit, err := e.compiler.Compile(ctx, batch.job)
 	if err != nil {
@@ -90,8 +98,8 @@ func (e *Engine) runBatch(ctx context.Context, batch task, deliver func(*project
 			}
 			part := partOf(unit, target)
 			analysis, result := e.analyseFile(part, target.Path, batch.model)
-			if encoded, err := json.Marshal(result); err == nil && analysis != nil && isRepeatable(part) {
-				e.results.Put(resultKey(target, batch.model), encoded)
+			if analysis != nil && isRepeatable(part) {
+				e.remember(resultKey(target, batch.model), result)
 			}
 			deliver(target, result)
 			return nil

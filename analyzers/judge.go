@@ -63,7 +63,7 @@ func (r *run) judge(known []baseline.Entry) verdict {
 // distinctFindings keeps one finding per rule and place, the gravest, however many contracts inherit the fault.
 func distinctFindings(findings []Finding) []Finding {
 	findings = slices.SortedFunc(slices.Values(findings), compareFindings)
-	return slices.CompactFunc(findings, func(a, b Finding) bool { return a.Location == b.Location && a.Rule == b.Rule })
+	return slices.CompactFunc(findings, func(a, b Finding) bool { return compareFaults(a, b) == 0 })
 }
 
 func distinctProblems(problems []Problem) []Problem {
@@ -78,10 +78,21 @@ func compareLocations(a, b Location) int {
 	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
 }
 
+// compareFaults is 0 for two findings of the same fault.
+func compareFaults(a, b Finding) int {
+	// All the faults of a dependency stand on its name in an inheritance list, and only their paths tell them apart.
+	inner := func(finding Finding) Location {
+		if finding.Function != "" || len(finding.Related) == 0 {
+			return Location{}
+		}
+		return finding.Related[0].Location
+	}
+	return cmp.Or(compareLocations(a.Location, b.Location), cmp.Compare(a.Rule, b.Rule), compareLocations(inner(a), inner(b)))
+}
+
 func compareFindings(a, b Finding) int {
 	return cmp.Or(
-		compareLocations(a.Location, b.Location), cmp.Compare(a.Rule, b.Rule),
-		b.Severity.Compare(a.Severity), cmp.Compare(b.Confidence, a.Confidence),
+		compareFaults(a, b), b.Severity.Compare(a.Severity), cmp.Compare(b.Confidence, a.Confidence),
 		cmp.Compare(a.Contract, b.Contract), cmp.Compare(a.Message, b.Message),
 	)
 }

@@ -88,15 +88,19 @@ func completeSources(*cobra.Command, []string, string) ([]string, cobra.ShellCom
 
 // newRequest asks for the named paths on disk, or for the working folder, which is the request's one root.
 func newRequest(args []string) (analyzers.Request, error) {
-	dir, err := os.Getwd()
-	if err == nil {
-		// Git names files by their real path.
-		dir, err = filepath.EvalSymlinks(dir)
+	spelled, err := os.Getwd()
+	if err != nil {
+		return analyzers.Request{}, err
 	}
+	// Git names files by their real path.
+	dir, err := filepath.EvalSymlinks(spelled)
 	request := analyzers.Request{Snapshot: project.Disk(nil), Roots: []string{dir}}
 	for _, path := range args {
 		if path == "" {
 			return request, errors.New("a PATH is empty")
+		}
+		if relative, err := filepath.Rel(spelled, path); err == nil && filepath.IsLocal(relative) {
+			path = relative
 		}
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(dir, path)
