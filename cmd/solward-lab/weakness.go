@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -14,10 +13,9 @@ import (
 
 // weaknessFlags holds the flags that the weakness commands share.
 type weaknessFlags struct {
-	options  weakness.Options
-	listing  weakness.Listing
-	slither  bool
-	projects string
+	options weakness.Options
+	listing weakness.Listing
+	slither bool
 }
 
 func init() {
@@ -30,7 +28,7 @@ func init() {
 		Args: cobra.NoArgs,
 		RunE: f.with(func(cmd *cobra.Command, lab *weakness.Lab, _ []string) error {
 			if len(f.listing.Sets) == 0 {
-				return lab.PrintTargets(cmd.Context(), cmd.OutOrStdout(), f.listing.CasesFolder, f.projects)
+				return lab.PrintTargets(cmd.Context(), cmd.OutOrStdout(), f.listing.CasesFolder)
 			}
 			return lab.List(cmd.Context(), cmd.OutOrStdout(), f.listing)
 		}),
@@ -40,7 +38,6 @@ func init() {
 	flags.StringVar(&f.options.Python, "python", "python3", "a Python that has slither-analyzer")
 	flags.IntVar(&f.options.Workers, "workers", 2, "records to work on at once")
 	flags.StringVar(&f.listing.CasesFolder, "cases", filepath.Join("..", "shared", "cases"), "folder of the cases")
-	flags.StringVar(&f.projects, "projects", "", "folder of the real projects (default: projects in the cache)")
 	flags.StringSliceVar(&f.listing.Sets, "sets", nil, "sets to score")
 	flags.StringSliceVar(&f.listing.Rules, "rules", weakness.Rules, "rules to list")
 	flags.IntVar(&f.listing.Limit, "limit", 0, "take only this many records of each set")
@@ -55,7 +52,6 @@ func (f *weaknessFlags) with(work func(*cobra.Command, *weakness.Lab, []string) 
 	return func(cmd *cobra.Command, args []string) error {
 		f.options.Folders = folders
 		f.listing.Sets = expandSets(f.listing.Sets)
-		f.projects = cmp.Or(f.projects, filepath.Join(folders.Cache, "projects"))
 		if f.slither {
 			f.listing.Tool = weakness.Slither
 		}
@@ -136,7 +132,7 @@ func (f *weaknessFlags) reportsCommand() *cobra.Command {
 		Short: "Rebuild the committed reports on real projects",
 		Args:  cobra.NoArgs,
 		RunE: f.with(func(cmd *cobra.Command, lab *weakness.Lab, _ []string) error {
-			return lab.WriteReports(cmd.Context(), f.projects, folder)
+			return lab.WriteReports(cmd.Context(), folder)
 		}),
 	}
 	command.Flags().StringVar(&folder, "into", "reports", "folder to write to")

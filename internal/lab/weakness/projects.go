@@ -12,11 +12,12 @@ import (
 	"strings"
 
 	"github.com/shirou/gopsutil/process"
+
+	"solward/internal/lab/corpus"
 )
 
 // A Project is audited code on which nearly every warning is noise.
 type Project struct {
-	// Name is the project's folder.
 	Name string
 	// Allowed is the target, in warnings per 1,000 lines. It is 0 for a project that only has a committed report.
 	Allowed float64
@@ -36,7 +37,11 @@ type survey struct {
 func (s survey) rate(warnings int) float64 { return 1000 * float64(warnings) / float64(s.lines) }
 
 // survey times solward by the process's CPU time, as Slither is timed, so nothing else may run in the process meanwhile.
-func (l *Lab) survey(ctx context.Context, folder string, tools ...Tool) (survey, error) {
+func (l *Lab) survey(ctx context.Context, project Project, tools ...Tool) (survey, error) {
+	folder, err := corpus.Project(ctx, l.options.Folders, project.Name)
+	if err != nil {
+		return survey{}, err
+	}
 	compiled, err := l.compileFolder(ctx, folder)
 	if err != nil {
 		return survey{}, err
@@ -71,12 +76,12 @@ func cpuSeconds(ctx context.Context) (float64, error) {
 
 // WriteReports writes one file for each project, with a line for each warning and problem.
 // Confidences are left out, so that a diff shows only changes in what users see.
-func (l *Lab) WriteReports(ctx context.Context, projectsFolder, reportsFolder string) error {
+func (l *Lab) WriteReports(ctx context.Context, reportsFolder string) error {
 	if err := os.MkdirAll(reportsFolder, 0o750); err != nil {
 		return err
 	}
 	for _, project := range Projects {
-		result, err := l.survey(ctx, filepath.Join(projectsFolder, project.Name))
+		result, err := l.survey(ctx, project)
 		if err != nil {
 			return err
 		}

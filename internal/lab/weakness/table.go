@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -27,7 +26,7 @@ func (t table) target(measure, ours, theirs, target string, met bool) {
 func (t table) aside(measure, ours, theirs string) { t.row(measure, ours, theirs, "", "") }
 
 // PrintTargets measures both tools on everything that has a target.
-func (l *Lab) PrintTargets(ctx context.Context, out io.Writer, casesFolder, projectsFolder string) error {
+func (l *Lab) PrintTargets(ctx context.Context, out io.Writer, casesFolder string) error {
 	release, err := l.slither.Release(ctx)
 	if err != nil {
 		return err
@@ -55,7 +54,7 @@ func (l *Lab) PrintTargets(ctx context.Context, out io.Writer, casesFolder, proj
 	if err := l.printPrecision(ctx, t); err != nil {
 		return err
 	}
-	return l.printProjects(ctx, t, projectsFolder)
+	return l.printProjects(ctx, t)
 }
 
 func scoreBoth(trials []Trial, keep func(Site) bool) (ours, theirs metrics.Confusion) {
@@ -137,12 +136,12 @@ func (l *Lab) printPrecision(ctx context.Context, t table) error {
 	return nil
 }
 
-func (l *Lab) printProjects(ctx context.Context, t table, folder string) error {
+func (l *Lab) printProjects(ctx context.Context, t table) error {
 	for _, project := range Projects {
 		if project.Allowed == 0 {
 			continue
 		}
-		result, err := l.survey(ctx, filepath.Join(folder, project.Name), Slither)
+		result, err := l.survey(ctx, project, Slither)
 		if err != nil {
 			return err
 		}
