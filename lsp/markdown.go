@@ -39,13 +39,17 @@ func code(text string) string {
 func prose(message string) string {
 	parts := strings.Split(oneLine(message), "`")
 	for index, part := range parts {
-		if isName := index%2 == 1 && index < len(parts)-1; isName {
+		switch {
+		case index%2 == 1 && index < len(parts)-1:
 			parts[index] = code(part)
-		} else {
+		case part == "":
+			// Two code spans that touch would merge their fences.
+			parts[index] = " "
+		default:
 			parts[index] = markup.Replace(part)
 		}
 	}
-	return strings.Join(parts, "")
+	return strings.TrimSpace(strings.Join(parts, ""))
 }
 
 // codeList joins names, and counts those past the limit.
