@@ -1,6 +1,8 @@
 package analyzers
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"solward/solc"
 	"solward/solc/project"
 )
 
@@ -145,5 +148,19 @@ func TestFaultsOfOneDependencyStayApart(t *testing.T) {
 	got := distinctFindings([]Finding{inherited(2), inherited(1), inherited(2)})
 	if diff := cmp.Diff([]Finding{inherited(1), inherited(2)}, got); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestCancelledCheckDoesNotWaitForTheAnalysis(t *testing.T) {
+	b := newBench(t, map[string]string{"A.sol": faulty("A")})
+	ctx, cancel := context.WithCancel(t.Context())
+	b.engine.results = nil
+	b.engine.analyse = func(*solc.Unit, string) *Analysis {
+		cancel()
+		<-t.Context().Done()
+		return &Analysis{}
+	}
+	if _, err := b.engine.Check(ctx, b.request(".")); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -40,22 +39,39 @@ func (r *run) gather(ctx context.Context, tasks []task) error {
 		}
 	}
 
-	var mutex sync.Mutex
-	done := 0
-	r.reportProgress(done, total)
+	r.reportProgress(0, total)
+	// There is room for every result, so no worker is left waiting when the run is called off.
+	results, failure := make(chan delivery, total), make(chan error, 1)
+	go func() { failure <- r.engine.runBatches(ctx, batches, results) }()
+	for done := 0; done < total; {
+		select {
+		case delivered := <-results:
+			r.record(delivered.target, delivered.result)
+			done++
+			r.reportProgress(done, total)
+		case err := <-failure:
+			if err != nil {
+				return err
+			}
+		case <-ctx.Done():
+			// The analysis of a file cannot be interrupted, so it is not waited for.
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+type delivery struct {
+	target *project.Target
+	result fileResult
+}
+
+func (e *Engine) runBatches(ctx context.Context, batches []task, results chan<- delivery) error {
 	group, ctx := errgroup.WithContext(ctx)
 	// One batch more than there are compilers keeps them busy while another is analysed, and bounds the memory.
-	group.SetLimit(workers + 1)
+	group.SetLimit(e.compiler.Pool.Workers() + 1)
 	for _, batch := range batches {
-		group.Go(func() error {
-			return r.engine.runBatch(ctx, batch, func(target *project.Target, result fileResult) {
-				mutex.Lock()
-				defer mutex.Unlock()
-				r.record(target, result)
-				done++
-				r.reportProgress(done, total)
-			})
-		})
+		group.Go(func() error { return e.runBatch(ctx, batch, results) })
 	}
 	return group.Wait()
 }
@@ -84,7 +100,7 @@ func (e *Engine) remember(key string, result fileResult) {
 	}
 }
 
-func (e *Engine) runBatch(ctx context.Context, batch task, deliver func(*project.Target, fileResult)) error {
+func (e *Engine) runBatch(ctx context.Context, batch task, results chan<- delivery) error {
 	unit, err := e.compiler.Compile(ctx, batch.job)
 	if err != nil {
 		return err
@@ -101,7 +117,7 @@ func (e *Engine) runBatch(ctx context.Context, batch task, deliver func(*project
 			if analysis != nil && isRepeatable(part) {
 				e.remember(resultKey(target, batch.model), result)
 			}
-			deliver(target, result)
+			results <- delivery{target, result}
 			return nil
 		})
 	}

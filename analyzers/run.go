@@ -13,7 +13,7 @@ import (
 	"solward/solc/project"
 )
 
-// A run holds the state of one request. Only its results are gathered concurrently.
+// A run holds the state of one request. One goroutine owns it.
 type run struct {
 	Request
 	engine   *Engine
