@@ -78,6 +78,7 @@ func (b *builder) intern(key termKey) *Term {
 		if arg != nil {
 			t.Args = t.operands[:i+1]
 			t.Sources |= arg.Sources
+			t.variables = t.variables.union(arg.variables)
 		}
 	}
 	if key.detail.From(FromLoop) {

@@ -9,7 +9,7 @@ import (
 )
 
 // A Contract is all that the analysis knows of one contract.
-// Bounds, Replay, Precedes and Access cache what they compute, so only one goroutine at a time may call them.
+// Its events and terms cache what they compute, so only one goroutine at a time may call their methods.
 type Contract struct {
 	*solc.Contract
 	// Entries holds the constructor, the external entry points in the dispatcher's order, and the internal ones.

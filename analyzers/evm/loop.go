@@ -73,9 +73,9 @@ func (m *machine) iterate(loop *Loop, start *state) iteration {
 func (b *builder) carry(loop *Loop, first, next *Term) *Term {
 	t := b.fresh(Carried, first.Sources|FromLoop, wordBits)
 	t.Loop, t.operands = loop, [2]*Term{first, next}
-	t.Args = t.operands[:1]
+	t.Args, t.variables = t.operands[:1], first.variables
 	if next != nil {
-		t.Args = t.operands[:]
+		t.Args, t.variables = t.operands[:], first.variables.union(next.variables)
 		t.Sources |= next.Sources & steering
 	}
 	return t

@@ -25,6 +25,7 @@ type Variable struct {
 
 	path string
 	name string
+	bit  variableSet
 }
 
 // A Place is a variable with the mapping keys and array indexes that lead to one value, outermost first.
@@ -52,7 +53,7 @@ func (b *builder) place(address *Term, transient bool, offset, bits int) *Place 
 	root, path := b.describeSlot(address, place)
 	key := variableKey{path, offset, transient}
 	if b.variables[key] == nil {
-		b.variables[key] = &Variable{Slot: root, Transient: transient, path: path}
+		b.variables[key] = &Variable{Slot: root, Transient: transient, path: path, bit: variableBit(len(b.variables))}
 	}
 	place.Variable = b.variables[key]
 	return place
@@ -151,6 +152,7 @@ func (b *builder) stored(address *Term, transient bool, since *Term, offset, bit
 	if t == nil {
 		t = b.fresh(Stored, FromStorage|address.Sources&FromLoop, bits)
 		t.Place, t.Detail, t.word = b.place(address, transient, offset, bits), since, bits == wordBits
+		t.variables = t.Place.bit
 		b.terms[key] = t
 	}
 	return t

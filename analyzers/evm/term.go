@@ -2,7 +2,6 @@ package evm
 
 import (
 	"fmt"
-	"iter"
 	"strings"
 
 	"github.com/ethereum/go-ethereum/core/vm"
@@ -127,6 +126,11 @@ type Term struct {
 	word            bool
 	operands        [2]*Term
 	truth, negation *Term
+	// variables has a bit for each variable that flows into the term; several may share one.
+	variables variableSet
+	// visited is the last search that saw the term; literals caches Literals.
+	visited  uint64
+	literals []*Term
 }
 
 // From reports whether the value comes from any of the sources. A nil term comes from none.
@@ -168,90 +172,9 @@ func (t *Term) Tested() (value *Term, nonZero bool) {
 	return t, nonZero
 }
 
-// Parts yields, once each, the term and everything that flows into it, as far as they come from one of the sources.
-func (t *Term) Parts(sources Sources) iter.Seq[*Term] {
-	return func(yield func(*Term) bool) {
-		t.search(func(part *Term) bool { return part.From(sources) }, yield)
-	}
-}
-
-// Contains reports whether part flows into the term.
-func (t *Term) Contains(part *Term) bool {
-	found := false
-	t.search(
-		func(candidate *Term) bool { return candidate.id >= part.id },
-		func(candidate *Term) bool { found = candidate == part; return !found },
-	)
-	return found
-}
-
-// Places yields the storage that flows into the term.
-func (t *Term) Places() iter.Seq[*Place] {
-	return func(yield func(*Place) bool) {
-		for part := range t.Parts(FromStorage) {
-			if part.Op == Stored && !yield(part.Place) {
-				return
-			}
-		}
-	}
-}
-
-// Reads reports whether the variable flows into the term.
-func (t *Term) Reads(variable *Variable) bool {
-	for place := range t.Places() {
-		if place.Variable == variable {
-			return true
-		}
-	}
-	return false
-}
-
-// Literals yields the comparisons that a condition joins with And and Or.
-func (t *Term) Literals() iter.Seq[*Term] {
-	return func(yield func(*Term) bool) {
-		seen := map[*Term]bool{}
-		for work := []*Term{t}; len(work) > 0; {
-			part := work[len(work)-1]
-			work = work[:len(work)-1]
-			if seen[part] {
-				continue
-			}
-			seen[part] = true
-			if part.IsLogical() {
-				work = append(work, part.Args[1], part.Args[0])
-			} else if !yield(part) {
-				return
-			}
-		}
-	}
-}
-
 // IsLogical reports whether the term is the And or the Or of two conditions.
 func (t *Term) IsLogical() bool {
 	return (t.Op == And || t.Op == Or) && t.Args[0].Bits <= 1 && t.Args[1].Bits <= 1
-}
-
-func (t *Term) search(enter, yield func(*Term) bool) {
-	if t == nil || !enter(t) {
-		return
-	}
-	seen := map[*Term]bool{}
-	var visit func(*Term) bool
-	visit = func(part *Term) bool {
-		if !yield(part) {
-			return false
-		}
-		for _, arg := range part.Args {
-			if enter(arg) && !seen[arg] {
-				seen[arg] = true
-				if !visit(arg) {
-					return false
-				}
-			}
-		}
-		return true
-	}
-	visit(t)
 }
 
 // isLowMask reports whether the term is a constant of the form 2^n - 1.

@@ -160,6 +160,10 @@ func isPartOfCheckedTotal(operation *evm.Operation) bool {
 func isTotalOfBalances(operation *evm.Operation, bounds *evm.Bounds) bool {
 	total := operation.Left.Bare()
 	return total.Op != evm.Input && slices.ContainsFunc(operation.Entry.Reads, func(read *evm.Read) bool {
+		if slices.ContainsFunc(read.Writes, func(write *evm.Write) bool { return isInput(write.Value) && write.KeyedBy(evm.FromCaller) }) {
+			// A limit that its owner sets at will, such as an allowance, is part of no total.
+			return false
+		}
 		for place := range total.Places() {
 			if len(place.Keys) < len(read.Keys) || !place.KeyedBy(evm.FromCaller|evm.FromInput) && len(read.Keys) > 0 {
 				return slices.ContainsFunc(bounds.Above(operation.Right), func(limit *evm.Term) bool { return limit.Reads(read.Variable) })

@@ -190,6 +190,9 @@ func actsOn(entry *evm.Entry, variable *evm.Variable) bool {
 func tornReader(doors []*evm.Entry, call *evm.Call, stale *evm.Variable) (door *evm.Entry, partner string) {
 	for _, door := range doors {
 		for _, result := range resultsOf(door) {
+			if !result.Reads(stale) || changedPart(result, call, stale) == "" {
+				continue
+			}
 			for ratio := range result.Parts(evm.FromStorage) {
 				if ratio.Op != evm.Div || !ratio.Reads(stale) {
 					continue
