@@ -79,12 +79,18 @@ func Make(unit *solc.Unit, seed uint64) Twin {
 	return twin
 }
 
-// bodies returns the named functions of contracts that may change state. Libraries are shared code and stay whole.
+// bodies returns the named functions of the compiled contracts that may change state. Libraries are shared code and stay whole.
 func bodies(unit *solc.Unit) []*solc.Node {
 	var functions []*solc.Node
+	compiled := map[*solc.Node]bool{}
+	for _, contract := range unit.Contracts {
+		for _, base := range contract.Definition.Bases {
+			compiled[base] = true
+		}
+	}
 	for _, source := range unit.Sources {
 		for node := range source.AST.Walk() {
-			if node.Kind == "FunctionDefinition" && node.Variant == "function" && node.Parent.Variant == "contract" &&
+			if compiled[node.Parent] && node.Kind == "FunctionDefinition" && node.Variant == "function" && node.Parent.Variant == "contract" &&
 				node.Child("body") != nil && node.Mutability != "view" && node.Mutability != "pure" {
 				functions = append(functions, node)
 			}

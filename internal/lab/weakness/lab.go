@@ -2,6 +2,7 @@ package weakness
 
 import (
 	"context"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"solward/internal/lab/corpus"
 	"solward/internal/lab/peers"
 	"solward/solc"
+	"solward/solc/syntax"
 )
 
 // Options configure a Lab.
@@ -76,6 +78,9 @@ func (l *Lab) compileFiles(ctx context.Context, record *corpus.Record, files map
 	if err != nil {
 		return nil, err
 	}
+	if isAudited := record.Set == corpus.Unreported || record.Set == "forge"; isAudited && record.Split != corpus.Test {
+		program.Contract = mainContract(program)
+	}
 	compiled, err := l.compile(ctx, program)
 	compiled.record, compiled.files = record, files
 	return compiled, err
@@ -127,4 +132,28 @@ func relaxPragmas(files map[string]string) {
 	for name, text := range files {
 		files[name] = exactPragma.ReplaceAllString(text, "$1^$2")
 	}
+}
+
+// mainContract names the largest contract that nothing inherits from. Compiling it alone halves the cost of
+// an audited project, and leaves out little but copies of well-known libraries.
+func mainContract(program corpus.Program) string {
+	sizes, inherited := map[string]int{}, map[string]bool{}
+	for _, target := range program.Targets {
+		text, _ := program.Snapshot.Read(target) // Compiling reports a file that cannot be read.
+		for _, contract := range syntax.Parse(text).Contracts {
+			if contract.Kind == "contract" {
+				sizes[contract.Name] = contract.End - contract.Start
+			}
+			for _, base := range contract.Bases {
+				inherited[base.Name] = true
+			}
+		}
+	}
+	main := ""
+	for _, name := range slices.Sorted(maps.Keys(sizes)) {
+		if !inherited[name] && sizes[name] > sizes[main] {
+			main = name
+		}
+	}
+	return main
 }

@@ -22,7 +22,7 @@ const HeldOut = "held-out"
 
 // sampleSizes bounds the work on the large sets. Each sample takes one record of a family.
 var sampleSizes = map[string]int{
-	corpus.Unreported: 360,
+	corpus.Unreported: 300,
 	"swc":             50,
 	"cgt":             100,
 	"verismart":       60,
@@ -63,7 +63,7 @@ func Select(data *corpus.Corpus, set string) []*corpus.Record {
 const (
 	defaultSampleSize = 100
 	// The held-out sample keeps near-copies, so that it has the mix of code that users bring.
-	heldOutSampleSize = 200
+	heldOutSampleSize = 120
 )
 
 // isLabelled is false for the sets that name no fault at all.
