@@ -1,7 +1,9 @@
 package analyzers
 
 import (
+	"context"
 	"fmt"
+	"strings"
 
 	"solward/analyzers/evm"
 	"solward/analyzers/rules"
@@ -18,12 +20,15 @@ type Analysis struct {
 	Findings []Finding
 	Problems []Problem
 
+	unit    *solc.Unit
 	mappers map[*solc.Source]*solc.Mapper
+	// compileFile, if set, supplies the libraries that proofs link and the unit has no code for.
+	compileFile func(ctx context.Context, path string) *solc.Unit
 }
 
 // Analyse finds and scores the weaknesses and intents of a unit's contracts. An empty model name means the default.
 func Analyse(unit *solc.Unit, model string) *Analysis {
-	a := &Analysis{mappers: map[*solc.Source]*solc.Mapper{}}
+	a := &Analysis{unit: unit, mappers: map[*solc.Source]*solc.Mapper{}}
 	for _, problem := range unit.Problems {
 		a.addCompileProblem(problem)
 	}
@@ -124,7 +129,7 @@ func (a *Analysis) addFinding(finding Finding, contract *evm.Contract, position 
 func (a *Analysis) CandidateOf(finding Finding) *rules.Candidate {
 	for _, candidate := range a.Candidates {
 		span := candidate.Span
-		if candidate.Rule.Name == finding.Rule && candidate.Message == finding.Message && span.Source.Path == finding.Path && span.Start == finding.Start {
+		if candidate.Rule.Name == finding.Rule && candidate.Message == strings.TrimSuffix(finding.Message, confirmation) && span.Source.Path == finding.Path && span.Start == finding.Start {
 			return candidate
 		}
 	}

@@ -42,6 +42,8 @@ type Request struct {
 	Only func(*project.Target) bool
 	// Before, if set, describes an earlier state of the code, whose findings are not reported again.
 	Before *Request
+	// Prove has each weakness tried in an EVM. That changes neither which findings are reported nor their severity.
+	Prove bool
 	// Progress, if set, hears how many of the files that need compiling are done. Calls do not overlap.
 	Progress func(done, total int)
 }
@@ -117,6 +119,9 @@ func (e *Engine) Inspect(ctx context.Context, snapshot *project.Snapshot, roots 
 		}
 		target := task.job.Targets[0]
 		analysis, result := e.analyseFile(partOf(unit, target), target.Path, task.model)
+		if analysis != nil {
+			analysis.compileFile = run.fileCompiler(task)
+		}
 		run.record(target, result)
 		*inspection = Inspection{Target: target, Unit: unit, Analysis: analysis, Model: task.model}
 	}

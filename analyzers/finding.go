@@ -46,6 +46,9 @@ type Finding struct {
 	// Message is one sentence of plain text, with names from the code in backticks.
 	Message string
 	Related []Step
+	// Proof is set if execution confirmed the finding. Unproven says why it did not, if it was tried.
+	Proof    *Proof
+	Unproven string
 	// Fingerprint is set by the Engine. It is unique in the file, and survives moved and reformatted code.
 	Fingerprint string
 }

@@ -22,8 +22,8 @@ type fileResult struct {
 	Problems []Problem
 }
 
-func resultKey(target *project.Target, model string) string {
-	return target.Key + " " + model
+func (r *run) resultKey(target *project.Target, model string) string {
+	return fmt.Sprint(target.Key, " ", model, " ", r.Prove)
 }
 
 // gather records the result of every target, from the cache or else by compiling it.
@@ -35,14 +35,14 @@ func (r *run) gather(ctx context.Context, tasks []task) error {
 		missed := whole.job.Only(func(target *project.Target) bool { return !r.recall(target, whole.model) })
 		total += len(missed.Targets)
 		for _, job := range missed.Split(workers) {
-			batches = append(batches, task{job, whole.model})
+			batches = append(batches, task{job, whole.model, whole.options})
 		}
 	}
 
 	r.reportProgress(0, total)
 	// There is room for every result, so no worker is left waiting when the run is called off.
 	results, failure := make(chan delivery, total), make(chan error, 1)
-	go func() { failure <- r.engine.runBatches(ctx, batches, results) }()
+	go func() { failure <- r.runBatches(ctx, batches, results) }()
 	for done := 0; done < total; {
 		select {
 		case delivered := <-results:
@@ -66,12 +66,12 @@ type delivery struct {
 	result fileResult
 }
 
-func (e *Engine) runBatches(ctx context.Context, batches []task, results chan<- delivery) error {
+func (r *run) runBatches(ctx context.Context, batches []task, results chan<- delivery) error {
 	group, ctx := errgroup.WithContext(ctx)
 	// One batch more than there are compilers keeps them busy while another is analysed, and bounds the memory.
-	group.SetLimit(e.compiler.Pool.Workers() + 1)
+	group.SetLimit(r.engine.compiler.Pool.Workers() + 1)
 	for _, batch := range batches {
-		group.Go(func() error { return e.runBatch(ctx, batch, results) })
+		group.Go(func() error { return r.runBatch(ctx, batch, results) })
 	}
 	return group.Wait()
 }
@@ -85,7 +85,7 @@ func (r *run) reportProgress(done, total int) {
 // recall records a target's cached result, if there is one.
 func (r *run) recall(target *project.Target, model string) bool {
 	var result fileResult
-	stored, found := r.engine.results.Get(resultKey(target, model))
+	stored, found := r.engine.results.Get(r.resultKey(target, model))
 	if !found || json.Unmarshal(stored, &result) != nil {
 		return false
 	}
@@ -100,7 +100,8 @@ func (e *Engine) remember(key string, result fileResult) {
 	}
 }
 
-func (e *Engine) runBatch(ctx context.Context, batch task, results chan<- delivery) error {
+func (r *run) runBatch(ctx context.Context, batch task, results chan<- delivery) error {
+	e := r.engine
 	unit, err := e.compiler.Compile(ctx, batch.job)
 	if err != nil {
 		return err
@@ -114,8 +115,16 @@ func (e *Engine) runBatch(ctx context.Context, batch task, results chan<- delive
 			}
 			part := partOf(unit, target)
 			analysis, result := e.analyseFile(part, target.Path, batch.model)
+			if r.Prove && analysis != nil {
+				analysis.compileFile = r.fileCompiler(batch)
+				proven, err := analysis.Prove(ctx)
+				if err != nil {
+					return err
+				}
+				result.Findings = proven
+			}
 			if analysis != nil && isRepeatable(part) {
-				e.remember(resultKey(target, batch.model), result)
+				e.remember(r.resultKey(target, batch.model), result)
 			}
 			results <- delivery{target, result}
 			return nil

@@ -61,9 +61,19 @@ func (r *run) judge(known []baseline.Entry) verdict {
 }
 
 // distinctFindings keeps one finding per rule and place, the gravest, however many contracts inherit the fault.
+// A proof on any of them confirms it.
 func distinctFindings(findings []Finding) []Finding {
 	findings = slices.SortedFunc(slices.Values(findings), compareFindings)
-	return slices.CompactFunc(findings, func(a, b Finding) bool { return compareFaults(a, b) == 0 })
+	var distinct []Finding
+	for _, finding := range findings {
+		last := len(distinct) - 1
+		if last < 0 || compareFaults(distinct[last], finding) != 0 {
+			distinct = append(distinct, finding)
+		} else if distinct[last].Proof == nil && finding.Proof != nil {
+			distinct[last] = distinct[last].confirmedBy(finding.Proof)
+		}
+	}
+	return distinct
 }
 
 func distinctProblems(problems []Problem) []Problem {

@@ -45,6 +45,8 @@ type run struct {
 type task struct {
 	job   *project.Job
 	model string
+	// options are those that the job was planned with.
+	options project.Options
 }
 
 func (e *Engine) newRun(request Request) *run {
@@ -176,7 +178,7 @@ func (r *run) plan(files []string) []task {
 			options.Roots = append(slices.Clip(r.Roots), settings.Dir)
 		}
 		for _, job := range r.engine.compiler.Plan(r.Snapshot, governed[settings], options) {
-			tasks = append(tasks, task{job, settings.Model})
+			tasks = append(tasks, task{job, settings.Model, options})
 		}
 	}
 	return tasks

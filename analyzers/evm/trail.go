@@ -72,3 +72,6 @@ func invocationOf(modifier, function *solc.Node) *solc.Node {
 func (e *Event) SameInstruction(other *Event) bool {
 	return e.Entry.program == other.Entry.program && e.instruction == other.instruction
 }
+
+// PC returns the address of the event's instruction, in the creation code for a constructor and else in the deployed code.
+func (e *Event) PC() int { return e.Entry.program.instructions[e.instruction].PC }

@@ -38,6 +38,7 @@ Exit status:
   2  some code could not be analysed, or the call is wrong`,
 		Example: `  solward check
   solward check src/Vault.sol --fail-on error
+  solward check --prove                         with the calls that show each fault
   solward check --staged                        in a git pre-commit hook
   solward check --since origin/main             only what this branch adds
   solward check --format sarif > solward.sarif`,
@@ -51,6 +52,7 @@ Exit status:
 	flags.BoolVar(&scope.staged, "staged", false, "check what git has staged, and the files that import it")
 	flags.StringVar(&scope.since, "since", "", "report only what is new since the commit `REF`")
 	flags.BoolVar(&scope.changed, "changed", false, "take each PATH as a changed file, and check what it affects")
+	prove := flags.Bool("prove", false, "try to confirm each weakness by running it in an EVM in memory")
 	noCache := flags.Bool("no-cache", false, "neither read nor write cached results")
 	command.MarkFlagsMutuallyExclusive("changed", "staged")
 	command.MarkFlagsMutuallyExclusive("changed", "since")
@@ -66,6 +68,7 @@ Exit status:
 		if request, err = scope.narrow(command.Context(), request); err != nil {
 			return err
 		}
+		request.Prove = *prove
 		engine, closeEngine := openEngine(&request, !*noCache)
 		outcome, err := engine.Check(command.Context(), request)
 		closeEngine()

@@ -32,6 +32,9 @@ func asAnnotations(report *analyzers.Report, options Options) string {
 		for _, step := range finding.Related {
 			message += fmt.Sprintf("\n%s:%d: %s", options.Path(step.Path), step.Line, step.Message)
 		}
+		if finding.Proof != nil {
+			message += "\n" + strings.Join(finding.Proof.Lines(), "\n")
+		}
 		level := string(finding.Severity)
 		if finding.Severity == analyzers.Info {
 			level = "notice"

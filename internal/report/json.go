@@ -32,6 +32,27 @@ type jsonFinding struct {
 	Message     string     `json:"message"`
 	Related     []jsonStep `json:"related"`
 	Fingerprint string     `json:"fingerprint"`
+	Proof       *jsonProof `json:"proof,omitempty"`
+	Unproven    string     `json:"unproven,omitempty"`
+}
+
+type jsonProof struct {
+	Summary string      `json:"summary"`
+	Calls   []jsonCall  `json:"calls"`
+	Values  []jsonValue `json:"values"`
+}
+
+type jsonCall struct {
+	jsonStep
+	Caller string `json:"caller,omitempty"`
+	Call   string `json:"call,omitempty"`
+	Wei    string `json:"wei,omitempty"`
+}
+
+type jsonValue struct {
+	Name   string `json:"name"`
+	Before string `json:"before"`
+	After  string `json:"after"`
 }
 
 type jsonStep struct {
@@ -65,10 +86,20 @@ func asJSON(report *analyzers.Report, options Options) jsonReport {
 		for _, step := range finding.Related {
 			related = append(related, jsonStep{locate(step.Location), step.Message})
 		}
+		var proof *jsonProof
+		if finding.Proof != nil {
+			proof = &jsonProof{Summary: finding.Proof.Summary}
+			for _, step := range finding.Proof.Steps {
+				proof.Calls = append(proof.Calls, jsonCall{jsonStep{locate(step.Location), step.Text}, step.Caller, step.Call, step.Wei})
+			}
+			for _, value := range finding.Proof.Values {
+				proof.Values = append(proof.Values, jsonValue(value))
+			}
+		}
 		document.Findings = append(document.Findings, jsonFinding{
 			Rule: finding.Rule, Severity: finding.Severity, Confidence: rounded(finding.Confidence), Model: finding.Model,
 			jsonLocation: locate(finding.Location), Contract: finding.Contract, Function: finding.Function,
-			Message: finding.Message, Related: related, Fingerprint: finding.Fingerprint,
+			Message: finding.Message, Related: related, Fingerprint: finding.Fingerprint, Proof: proof, Unproven: finding.Unproven,
 		})
 	}
 	for _, problem := range report.Problems {

@@ -82,11 +82,32 @@ func sarifResult(finding analyzers.Finding, ruleIndex int, options Options) obje
 		location["id"], location["message"] = index+1, sarifMessage(step.Message)
 		related, flow = append(related, location), append(flow, object{"location": location})
 	}
+	var flows []object
+	if finding.Proof != nil {
+		flows = append(flows, sarifProof(finding.Proof, options))
+	}
 	if len(related) > 0 {
 		result["relatedLocations"] = related
-		result["codeFlows"] = []object{{"threadFlows": []object{{"locations": flow}}}}
+		flows = append(flows, object{"threadFlows": []object{{"locations": flow}}})
+	}
+	if len(flows) > 0 {
+		result["codeFlows"] = flows
 	}
 	return result
+}
+
+func sarifProof(proof *analyzers.Proof, options Options) object {
+	var flow []object
+	for _, step := range proof.Steps {
+		location := sarifLocation(step.Location, options)
+		location["message"] = sarifMessage(step.Text)
+		flow = append(flow, object{"location": location})
+	}
+	message := proof.Summary
+	for _, value := range proof.Values {
+		message += " " + value.String()
+	}
+	return object{"message": sarifMessage(message), "threadFlows": []object{{"locations": flow}}}
 }
 
 func sarifNotifications(report *analyzers.Report, options Options) []object {

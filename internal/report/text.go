@@ -120,6 +120,15 @@ func (p *printer) finding(finding analyzers.Finding) {
 		}
 		fmt.Fprintln(p, gutter, p.paint(faint, "="), Plain(place+": "+step.Message))
 	}
+	if finding.Proof != nil {
+		lines := finding.Proof.Lines()
+		fmt.Fprintln(p, gutter, p.paint(faint, "="), p.paint(bold, "proof:"), Plain(lines[0]))
+		for _, line := range lines[1:] {
+			fmt.Fprintln(p, gutter, "   ", Plain(line))
+		}
+	} else if finding.Unproven != "" {
+		fmt.Fprintln(p, gutter, p.paint(faint, "= not confirmed: "+Plain(finding.Unproven)))
+	}
 	if finding.Model != "" {
 		score := fmt.Sprintf("= confidence %.2f (%s)", finding.Confidence, finding.Model)
 		if name := qualifiedName(finding.Contract, finding.Function); name != "" {

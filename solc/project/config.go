@@ -17,6 +17,8 @@ import (
 // A config is what a folder's build files say. All of its paths are absolute.
 type config struct {
 	root string
+	// tests is the folder of Foundry's tests, if there is a foundry.toml.
+	tests string
 	// sources is empty if the layout is not known. ignored holds tests, scripts and build output.
 	sources, libraries, ignored []string
 	// searched holds further folders that imports are relative to, and allowed those that they may reach.
@@ -72,6 +74,19 @@ func (s *Snapshot) projectOf(folder string) *config {
 		}
 	}
 	return plain
+}
+
+// TestFolder returns the root of a file's project, and the folder in it where Foundry looks for tests.
+func (s *Snapshot) TestFolder(path string) (root, folder string) {
+	root = filepath.Dir(path)
+	if found := s.projectOf(root); found != nil {
+		root, folder = found.root, found.tests
+	}
+	// A build file must not direct what we write to a place outside its project.
+	if folder == "" || !within(folder, root) {
+		folder = filepath.Join(root, "test")
+	}
+	return root, folder
 }
 
 func (s *Snapshot) isRepository(folder string) bool {
@@ -177,6 +192,7 @@ func (s *Snapshot) readFoundry(c *config) bool {
 		c.fail("foundry.toml", err.Error())
 	}
 	c.sources = append(c.sources, anchor(c.root, profile.Src))
+	c.tests = anchor(c.root, profile.Test)
 	c.libraries = anchorAll(c.root, append(profile.Libs, "dependencies")...)
 	c.ignored = anchorAll(c.root, profile.Test, profile.Script, profile.Out)
 	c.ignored = slices.DeleteFunc(c.ignored, func(folder string) bool { return within(c.sources[0], folder) })

@@ -1,0 +1,73 @@
+package proof
+
+import (
+	"slices"
+
+	"github.com/ethereum/go-ethereum/common"
+
+	"solward/analyzers/evm"
+	"solward/analyzers/rules"
+)
+
+// An overwriteGoal wants a write through the unset pointer to change a state variable.
+type overwriteGoal struct {
+	// writes holds the instructions that write through the pointer.
+	writes  []uint64
+	victims []victim
+}
+
+// A victim is a state variable at a fixed slot.
+type victim struct {
+	slot common.Hash
+	field
+}
+
+func newOverwriteGoal(_ *subject, candidate *rules.Candidate) goal {
+	var g overwriteGoal
+	pointer, _ := evm.AccessPath(candidate.Event.Syntax())
+	for _, write := range candidate.Event.Entry.Writes {
+		if root, _ := evm.AccessPath(write.Syntax()); root == pointer {
+			g.writes = append(g.writes, uint64(write.PC()))
+		}
+	}
+	note := func(event *evm.Event, place *evm.Place) {
+		if place.Address.Op != evm.Const {
+			return
+		}
+		if root, members := evm.AccessPath(event.Syntax()); root != nil && root.Parent.Kind == "ContractDefinition" {
+			g.victims = append(g.victims, victim{place.Address.Value.Bytes32(), field{root.Name + members, place.Offset, place.Bits}})
+		}
+	}
+	for _, variable := range candidate.Contract.Variables {
+		for _, read := range variable.Reads {
+			note(&read.Event, read.Place)
+		}
+		for _, write := range variable.Writes {
+			note(&write.Event, write.Place)
+		}
+	}
+	return g
+}
+
+func (overwriteGoal) policy() policy { return policy{trust: unlimited} }
+
+func (g overwriteGoal) judge(w *world, r *run) conclusion {
+	for _, changed := range r.key.changes {
+		if !changed.own || !slices.Contains(g.writes, changed.pc) {
+			continue
+		}
+		for _, v := range g.victims {
+			if v.slot != changed.slot || v.offset >= changed.offset+changed.bits || changed.offset >= v.offset+v.bits {
+				continue
+			}
+			mark := []gauge{w.storageGauge(v.slot, v.field)}
+			if w.readings(mark, r.scenario)[0].Eq(w.readings(mark, r.scenario[:r.scenario.keyIndex()])[0]) {
+				continue
+			}
+			return quickly(func() *Proof {
+				return w.proveChange(r.scenario, mark[0], true, "The write through the pointer overwrites "+rules.Quote(v.name)+".")
+			})
+		}
+	}
+	return nil
+}

@@ -1,0 +1,229 @@
+package proof
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ethereum/go-ethereum/accounts/abi"
+	"github.com/ethereum/go-ethereum/core/vm"
+
+	"solward/analyzers/proof/sandbox"
+	"solward/analyzers/rules"
+)
+
+const (
+	// searchSteps is the usual budget of one search, in instructions. Each try is charged tryOverhead for making it up.
+	searchSteps = 8_000_000
+	tryOverhead = 600
+	// rounds is how many deployments share the budget, if the constructor leaves a choice.
+	rounds = 4
+	// deploymentTries bounds the search for arguments that the constructor accepts.
+	deploymentTries = 150
+)
+
+// A searcher looks for a scenario that meets a goal.
+type searcher struct {
+	*generator
+	goal          goal
+	budget, tries int
+	// everReached is true once some run has reached the fault.
+	everReached bool
+}
+
+func (t *Task) search(ctx context.Context, link Linker) (*Proof, error) {
+	w, err := newWorld(ctx, t.subject, t.goal.policy(), link)
+	if err != nil {
+		return nil, err
+	}
+	s := &searcher{generator: newGenerator(w), goal: t.goal, budget: t.Budget}
+	count := 1
+	if len(s.constructor.Inputs) > 0 {
+		count = rounds
+	}
+	for round := range count {
+		if err := s.findDeployment(ctx, round); err != nil && round == 0 {
+			return nil, err
+		} else if err != nil {
+			break
+		}
+		found, err := s.explore(ctx, s.budget*(round+1)/count)
+		if err != nil {
+			return nil, err
+		}
+		if found != nil {
+			return s.conclude(ctx, found)
+		}
+	}
+	if !s.everReached {
+		return nil, fmt.Errorf("none of %d call sequences got through %s by way of this statement", s.tries, rules.Quote(s.faulty.RawName))
+	}
+	return nil, fmt.Errorf("none of %d call sequences showed the harm", s.tries)
+}
+
+func (s *searcher) spent() int { return s.chain.Steps + s.tries*tryOverhead }
+
+// findDeployment deploys the subject. The first two rounds start from plain arguments.
+func (s *searcher) findDeployment(ctx context.Context, round int) error {
+	s.numbers = nil
+	deployment := s.step(deployer, s.constructor)
+	if round < 2 {
+		deployment = s.plainDeployment([]uint64{1000, ether}[round])
+	}
+	var failed outcome
+	for range deploymentTries {
+		if failed = s.deploy(deployment); failed.Err == nil {
+			return nil
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if s.spent() > s.budget/2 || len(s.constructor.Inputs) == 0 && !s.constructor.IsPayable() {
+			break
+		}
+		deployment = s.repair(deployment, failed.hints)
+	}
+	return constructorError(failed.Receipt)
+}
+
+// repair returns a deployment that may get past the comparison at which another failed.
+func (s *searcher) repair(deployment step, hints []hint) step {
+	const attempts = 6
+	for range attempts {
+		old, wanted, found := s.pickHint(hints)
+		if !found {
+			break
+		}
+		// Of several equal arguments, it may be that only some must change.
+		changed, wanted := deployment, s.near(wanted)
+		changed.call = deployment.call.mapWords(func(word *argument) {
+			if word.word == old && s.chance(60) {
+				word.set(wanted)
+			}
+		})
+		if deployment.value == old && s.constructor.IsPayable() {
+			changed.value = wanted
+		}
+		if changed != deployment && s.policy.allows(&changed) && s.chance(80) {
+			return changed
+		}
+	}
+	if s.chance(70) {
+		s.vary(&deployment)
+		return deployment
+	}
+	return s.step(deployer, s.constructor)
+}
+
+func constructorError(failed sandbox.Receipt) error {
+	if !errors.Is(failed.Err, vm.ErrExecutionReverted) {
+		return fmt.Errorf("the constructor fails: %w", failed.Err)
+	}
+	if reason, err := abi.UnpackRevert(failed.Output); err == nil {
+		return fmt.Errorf("the constructor reverts with %s for all the arguments that were tried", quoteText(reason))
+	}
+	return errors.New("the constructor reverts for all the arguments that were tried")
+}
+
+// explore returns a scenario that meets the goal, or nil when the budget is spent.
+func (s *searcher) explore(ctx context.Context, budget int) (scenario, error) {
+	const warmUp = 8
+	clear(s.tracer.seen[:])
+	var corpus []*run
+	for s.spent() < budget {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		s.tries++
+		var next scenario
+		if len(corpus) == 0 || s.tries < warmUp || s.chance(25) {
+			next = s.story()
+		} else {
+			next = s.mutate(s.promising(corpus))
+		}
+		known := s.tracer.discoveries
+		r := s.attempt(next)
+		if r == nil {
+			continue
+		}
+		s.noteProgress(r)
+		if s.tracer.discoveries > known {
+			corpus = append(corpus, r)
+		}
+		if r.reached() && s.goal.judge(s.world, r) != nil {
+			return next, nil
+		}
+	}
+	return nil, nil
+}
+
+// attempt plays a scenario, unless the policy forbids it.
+func (s *searcher) attempt(next scenario) *run {
+	for i := range next {
+		if !s.policy.allows(&next[i]) {
+			return nil
+		}
+	}
+	return s.play(next)
+}
+
+// rank says how close a run came.
+func (r *run) rank() int {
+	rank := bit(r.key.Err == nil) + 2*bit(len(r.key.hits) > 0) + bit(r.reached()) + 2*bit(r.key.wrap != nil)
+	if r.reached() {
+		rank += bit(r.key.hits[0].paid) + bit(len(r.key.changes) > 0) + bit(r.reentered())
+	}
+	return int(rank)
+}
+
+func (r *run) reentered() bool {
+	return slices.ContainsFunc(r.key.hits, func(h hit) bool { return h.reentered })
+}
+
+// noteProgress adds the features of a run that its coverage does not show.
+func (s *searcher) noteProgress(r *run) {
+	s.everReached = s.everReached || r.reached()
+	gain := s.etherOf(outsiders...).Cmp(inEther(2 * startingEther))
+	s.tracer.context = 0
+	s.tracer.note(uint64(r.rank()), uint64(min(len(r.key.hits), 3)), bit(s.chain.Balance(target()).IsZero()), uint64(gain+1))
+}
+
+// promising returns the better of some runs, and of equal ones the newer.
+func (s *searcher) promising(corpus []*run) *run {
+	best := s.random.IntN(len(corpus))
+	for range s.random.IntN(4) {
+		other := s.random.IntN(len(corpus))
+		if lead := corpus[other].rank() - corpus[best].rank(); lead > 0 || lead == 0 && other > best {
+			best = other
+		}
+	}
+	return corpus[best]
+}
+
+// conclude shrinks a scenario until no single simplification keeps the harm, and writes its proof.
+func (s *searcher) conclude(ctx context.Context, found scenario) (*Proof, error) {
+	judge := func(next scenario) conclusion {
+		if r := s.attempt(next); r != nil && r.reached() {
+			return s.goal.judge(s.world, r)
+		}
+		return nil
+	}
+	const maxSimplifications = 100
+	for count, shrunk := 0, true; shrunk && count < maxSimplifications; count++ {
+		shrunk = false
+		for simpler := range simplifications(found) {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			if shrunk = judge(simpler) != nil; shrunk {
+				found = simpler
+				break
+			}
+		}
+	}
+	// The proof names only the stand-ins that this scenario calls.
+	clear(s.touched)
+	s.deploy(s.deployment)
+	return judge(found)(ctx)
+}

@@ -1,0 +1,201 @@
+package analyzers
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"solward/analyzers/proof"
+	"solward/solc"
+)
+
+// confirmation ends the message of a finding that has a proof.
+const confirmation = " Confirmed by execution."
+
+// A Proof is a sequence of transactions that showed a finding's harm on the contract's own bytecode.
+// As in a finding's message, its texts are plain, with code in backticks.
+type Proof struct {
+	Summary string
+	Steps   []ProofStep
+	Values  []proof.Value
+	Test    proof.Test
+	// Path is the file of the contract that was deployed, and Compiler the version that compiled it.
+	Path, Compiler string
+}
+
+// A ProofStep is a step with the place of the function that it calls, or else the finding's own.
+type ProofStep struct {
+	Location
+	proof.Step
+}
+
+// Lines returns the summary, the numbered steps and the values.
+func (p *Proof) Lines() []string {
+	lines := []string{p.Summary}
+	for i, step := range p.Steps {
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, step.Text))
+	}
+	for _, value := range p.Values {
+		lines = append(lines, value.String())
+	}
+	return lines
+}
+
+// A Trial is the search for one finding's proof, in each contract that has the fault. It shares nothing with its Analysis.
+type Trial struct {
+	attempts []attempt
+	link     proof.Linker
+	compiler string
+}
+
+type attempt struct {
+	task *proof.Task
+	// contract is the place of the contract's name, and entries those of its entry points.
+	contract Location
+	entries  []Location
+}
+
+// A TrialResult is the outcome of a Trial. It holds no places, so it serves every Trial with the same Key.
+type TrialResult struct {
+	proof.Result
+	attempt int
+}
+
+// Trial prepares the search for a finding's proof. It returns nil if the rule has no proofs.
+// It is quick, and like all that reads the Analysis, for one goroutine at a time.
+func (a *Analysis) Trial(finding Finding) *Trial {
+	if !proof.Covers(finding.Rule) {
+		return nil
+	}
+	trial := &Trial{link: a.link}
+	for _, candidate := range a.Candidates {
+		if candidate.Rule.Name != finding.Rule || a.Locate(candidate.Span) != finding.Location {
+			continue
+		}
+		next := attempt{task: proof.Prepare(candidate), contract: a.Locate(candidate.Contract.Definition.NameSpan)}
+		for _, entry := range candidate.Contract.Entries {
+			place := next.contract
+			if entry.Function != nil && entry.Function.NameSpan.Source != nil {
+				place = a.Locate(entry.Function.NameSpan)
+			}
+			next.entries = append(next.entries, place)
+		}
+		trial.attempts = append(trial.attempts, next)
+	}
+	if len(trial.attempts) == 0 {
+		return nil
+	}
+	// The reason of a search that ran says more than that of one that could not start, and the last one is kept.
+	slices.SortStableFunc(trial.attempts, func(a, b attempt) int { return compareBools(a.task.CanStart(), b.task.CanStart()) })
+	trial.compiler = a.unit.Version.String()
+	return trial
+}
+
+func compareBools(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
+	}
+	return 1
+}
+
+// Key changes when the bytecode of the finding's contracts does, and not with comments or layout.
+func (t *Trial) Key() string {
+	keys := make([]string, len(t.attempts))
+	for i, attempt := range t.attempts {
+		keys[i] = attempt.task.Key()
+	}
+	return strings.Join(keys, " ")
+}
+
+// Run searches. It fails only when the context ends, which it notices within milliseconds.
+func (t *Trial) Run(ctx context.Context) (result TrialResult, err error) {
+	for i, attempt := range t.attempts {
+		result.attempt = i
+		if result.Result, err = attempt.task.Run(ctx, t.link); err != nil || result.Proof != nil {
+			break
+		}
+	}
+	return result, err
+}
+
+// Apply returns the finding with its proof, or with the reason why it has none.
+func (t *Trial) Apply(finding Finding, result TrialResult) Finding {
+	found, attempt := result.Proof, t.attempts[result.attempt]
+	if found == nil {
+		finding.Unproven = result.Reason
+		return finding
+	}
+	located := &Proof{Summary: found.Summary, Values: found.Values, Test: found.Test, Path: attempt.contract.Path, Compiler: t.compiler}
+	for i, step := range found.Steps {
+		place := finding.Location
+		if i == 0 {
+			place = attempt.contract
+		} else if step.Entry != proof.NoEntry && !step.AtFault {
+			place = attempt.entries[step.Entry]
+		}
+		located.Steps = append(located.Steps, ProofStep{place, step})
+	}
+	return finding.confirmedBy(located)
+}
+
+func (f Finding) confirmedBy(found *Proof) Finding {
+	f.Proof, f.Unproven, f.Message = found, "", strings.TrimSuffix(f.Message, confirmation)+confirmation
+	return f
+}
+
+// Prove returns the analysis's findings, each with its proof or the reason for none. It fails only when the context ends.
+func (a *Analysis) Prove(ctx context.Context) ([]Finding, error) {
+	findings := slices.Clone(a.Findings)
+	results := map[string]TrialResult{}
+	for i, finding := range findings {
+		trial := a.Trial(finding)
+		if trial == nil {
+			continue
+		}
+		result, known := results[trial.Key()]
+		if !known {
+			var err error
+			if result, err = trial.Run(ctx); err != nil {
+				return nil, err
+			}
+			results[trial.Key()] = result
+		}
+		findings[i] = trial.Apply(finding, result)
+	}
+	return findings, nil
+}
+
+// link returns a library's code, from the unit or else from its own file.
+func (a *Analysis) link(ctx context.Context, library *solc.Node) *solc.Contract {
+	find := func(unit *solc.Unit) *solc.Contract {
+		for _, contract := range unit.Contracts {
+			if contract.Name == library.Name && contract.Definition.Span.Source.Path == library.Span.Source.Path {
+				return contract
+			}
+		}
+		return nil
+	}
+	if found := find(a.unit); found != nil || a.compileFile == nil {
+		return found
+	}
+	return find(a.compileFile(ctx, library.Span.Source.Path))
+}
+
+// fileCompiler returns a function that compiles another file of a task's project. A failure gives an empty unit.
+func (r *run) fileCompiler(of task) func(context.Context, string) *solc.Unit {
+	compiler, snapshot := r.engine.compiler, r.Snapshot
+	return func(ctx context.Context, path string) *solc.Unit {
+		options := of.options
+		options.Version = of.job.Version.String()
+		for _, job := range compiler.Plan(snapshot, []string{path}, options) {
+			if unit, err := compiler.Compile(ctx, job); err == nil {
+				return unit
+			}
+		}
+		return &solc.Unit{}
+	}
+}
