@@ -61,7 +61,7 @@ func (c *compilation) gotFurtherThan(other *compilation) bool {
 // retreat drops or rewrites the generated code that solc rejected, and reports whether there was any.
 func (c *compilation) retreat(rejections []rejection) bool {
 	tried := map[*syntax.Function]harness.Tactic{}
-	for _, output := range c.latest.outputs {
+	for _, output := range c.latest.program.Outputs {
 		maps.Copy(tried, output.Forced)
 	}
 	for _, rejected := range rejections {

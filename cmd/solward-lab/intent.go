@@ -28,14 +28,7 @@ func init() {
 	add("train MODEL", "Train a model", cobra.ExactArgs(1),
 		func(ctx context.Context, lab *intent.Lab, args []string) error { return lab.Train(ctx, args[0]) })
 	add("label GROUP...", "Compile groups of records and gather their evidence", cobra.MinimumNArgs(1),
-		func(ctx context.Context, lab *intent.Lab, groups []string) error {
-			for _, group := range groups {
-				if err := lab.Label(ctx, group); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+		func(ctx context.Context, lab *intent.Lab, groups []string) error { return lab.Label(ctx, groups) })
 	add("disagreements GROUP", "List the tokens whose evidence and names differ", cobra.ExactArgs(1),
 		func(_ context.Context, lab *intent.Lab, args []string) error { return lab.Disagreements(args[0]) })
 	add("extract [ID...]", "Print records compactly; by default the sample that is labelled by reading", cobra.ArbitraryArgs,

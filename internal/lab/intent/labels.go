@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"solward/analyzers/evm"
 	"solward/analyzers/intents"
@@ -18,8 +19,8 @@ import (
 
 // The sizes of the samples that are compiled to get labels.
 const (
-	trainingTokens   = 4000
-	validationTokens = 400
+	trainingTokens   = 2500
+	validationTokens = 300
 )
 
 // A group is a list of records that are labelled together.
@@ -96,16 +97,27 @@ func (a *analysis) labels() (labels model.Scores) {
 	return labels
 }
 
-// Label compiles the records of a group, gathers their evidence, and keeps it in the cache.
-func (l *Lab) Label(ctx context.Context, name string) error {
+// Label compiles the records of the named groups, gathers their evidence, and keeps it in the cache.
+func (l *Lab) Label(ctx context.Context, names []string) error {
+	// One record compiles at a time. The other workers only keep the compilers of the other series warm.
+	const series = 5
+	solidity := corpus.NewCompiler(l.Folders, series)
+	defer solidity.Close()
+	for _, name := range names {
+		if err := l.labelGroup(ctx, solidity, name); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *Lab) labelGroup(ctx context.Context, solidity *solc.Compiler, name string) error {
 	chosen, err := l.group(name)
 	if err != nil {
 		return err
 	}
-	solidity := corpus.NewCompiler(l.Folders, 1)
-	defer solidity.Close()
 	analyses := map[string]*analysis{}
-	for index, record := range corpus.ByCompiler(chosen.records) {
+	for index, record := range bySeries(chosen.records) {
 		contract, program, err := compileToken(ctx, solidity, record, chosen.variant)
 		if err != nil {
 			return err
@@ -113,7 +125,7 @@ func (l *Lab) Label(ctx context.Context, name string) error {
 		if contract != nil {
 			analyses[record.ID] = analyse(contract, program)
 		}
-		if done := index + 1; done%500 == 0 || done == len(chosen.records) {
+		if done := index + 1; done%100 == 0 || done == len(chosen.records) {
 			l.logf("%s: %d of %d records, %d compiled", name, done, len(chosen.records), len(analyses))
 		}
 	}
@@ -124,27 +136,28 @@ func (l *Lab) Label(ctx context.Context, name string) error {
 	return os.WriteFile(l.cached(name+".json"), data, 0o600)
 }
 
+// bySeries lets records that share a compiler follow each other.
+func bySeries(records []*corpus.Record) []*corpus.Record {
+	return slices.SortedStableFunc(slices.Values(records), func(a, b *corpus.Record) int { return strings.Compare(b.Series(), a.Series()) })
+}
+
 // compileToken returns the facts of a record's token, or nil if it does not compile.
 func compileToken(ctx context.Context, solidity *solc.Compiler, record *corpus.Record, variant int) (*evm.Contract, corpus.Program, error) {
 	token, err := readToken(record, variant)
 	if err != nil || len(token.parts) == 0 {
 		return nil, corpus.Program{}, err
 	}
-	program, err := corpus.InMemory(token.files, record.Solc)
+	program, err := corpus.InMemory(relax(trim(token.files)), "")
 	if err != nil {
 		return nil, program, err
 	}
 	program.Targets = []string{filepath.Join(program.Root, token.paths[token.parts[len(token.parts)-1].File])}
 	program.Contract = token.contract
 	compilations, err := program.Compile(ctx, solidity)
-	for _, compilation := range compilations {
-		for _, contract := range compilation.Unit.Contracts {
-			if contract.Name == token.contract {
-				return evm.Analyse(contract), program, nil
-			}
-		}
+	if err != nil || len(compilations) == 0 || len(compilations[0].Unit.Contracts) == 0 {
+		return nil, program, err
 	}
-	return nil, program, err
+	return evm.Analyse(compilations[0].Unit.Contracts[0]), program, nil
 }
 
 func analyse(contract *evm.Contract, program corpus.Program) *analysis {
