@@ -189,6 +189,15 @@ func TestTheWorkspaceCheckFollowsTheFiles(t *testing.T) {
 	s.must(s.Close(s.ctx, file))
 	s.eventually(file, "reentrancy:9")
 
+	// So does closing it after the edit is undone.
+	s.must(s.Open(s.ctx, file, vault))
+	s.expect(file, "reentrancy:9")
+	s.replace(file, flawed, mended)
+	s.expect(file)
+	s.replace(file, mended, flawed)
+	s.must(s.Close(s.ctx, file))
+	s.eventually(file, "reentrancy:9")
+
 	s.write("Vault.sol", "\n"+vault)
 	s.eventually(file, "reentrancy:10")
 	s.must(s.DidChangeWorkspaceFolders(s.ctx, &protocol.DidChangeWorkspaceFoldersParams{Event: protocol.WorkspaceFoldersChangeEvent{Removed: folders}}))

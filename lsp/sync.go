@@ -26,6 +26,8 @@ type file struct {
 	stale   bool
 	// edited is when the file itself was last opened or changed. It is zero if its report has seen that.
 	edited time.Time
+	// everChanged is true once an edit may have moved or removed the marks of the workspace's check.
+	everChanged bool
 }
 
 // filePath converts a file URI. A Windows drive letter is raised, as the engine spells it.
@@ -115,7 +117,7 @@ func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocu
 	}
 	s.scan.outdate(open.path)
 	s.running.stop()
-	open.edited, s.lastEdit = time.Now(), time.Now()
+	open.edited, open.everChanged, s.lastEdit = time.Now(), true, time.Now()
 	for _, other := range s.files {
 		if other == open || other.report.dependsOn(open) {
 			s.invalidate(other)
@@ -153,6 +155,9 @@ func (s *server) close(path string) {
 		s.running.stop()
 	}
 	s.swapped(closed)
+	if closed.everChanged {
+		s.rescan()
+	}
 	// Only now is the URI of a buffer with no file still known.
 	s.publishAs(closed.uri, path, false)
 	s.publishAll(nil)

@@ -16,9 +16,10 @@ func replaceOrigin(at site) [][]Fix {
 			step = statement
 		}
 		for node := range step.Walk() {
-			edit := replace(node, "msg.sender")
-			if node.Span.Source == at.source && isGlobal(node, "tx", "origin") && isTested(node) && !slices.Contains(edits, edit) {
-				edits = append(edits, edit)
+			if origin := testedOrigin(node); origin != nil && origin.Span.Source == at.source {
+				if edit := replace(origin, "msg.sender"); !slices.Contains(edits, edit) {
+					edits = append(edits, edit)
+				}
 			}
 		}
 	}
@@ -28,8 +29,25 @@ func replaceOrigin(at site) [][]Fix {
 	return [][]Fix{{newFix("Use msg.sender instead of tx.origin", edits...)}}
 }
 
+// testedOrigin returns the tx.origin that a node is, or that it names as a local, if that is only ever tested.
+func testedOrigin(node *solc.Node) *solc.Node {
+	if isGlobal(node, "tx", "origin") && isTested(node) {
+		return node
+	}
+	local := node.Declaration
+	if local == nil || local.Role != "declarations" || !isGlobal(local.Parent.Child("initialValue"), "tx", "origin") {
+		return nil
+	}
+	for use := range enclosingFunction(local).Walk() {
+		if use.Declaration == local && !isTested(use) {
+			return nil
+		}
+	}
+	return local.Parent.Child("initialValue")
+}
+
 func isGlobal(node *solc.Node, object, member string) bool {
-	return node.Kind == "MemberAccess" && node.Name == member && node.Child("expression").Name == object
+	return node != nil && node.Kind == "MemberAccess" && node.Name == member && node.Child("expression").Name == object
 }
 
 // isTested reports whether the value only feeds a condition, other than the test that the caller is no contract.

@@ -2,7 +2,7 @@ package fix
 
 import "strings"
 
-// SilenceComment, followed by a rule's name, silences that rule on the next line.
+// SilenceComment silences, on the next line, the rule whose name follows it.
 const SilenceComment = "// solward-disable-next-line "
 
 // Silence returns the fix that suppresses a rule on the line of an offset. It repairs nothing, so it needs no check.

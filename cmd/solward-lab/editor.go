@@ -2,10 +2,10 @@ package main
 
 import (
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"solward/internal/lab/corpus"
 	"solward/internal/lab/editorbench"
 	"solward/solc"
 	"solward/solc/compiler"
@@ -15,12 +15,11 @@ func init() {
 	var program string
 	var rounds int
 	command := &cobra.Command{
-		Use:   "editor PROJECTS",
+		Use:   "editor",
 		Short: "Time the language server beside bare compiles",
-		Long:  "Time the language server beside bare compiles.\nPROJECTS holds the npm packages of OpenZeppelin as openzeppelin/ and of Uniswap as v4-core/.",
-		Args:  cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			return benchmarkEditor(command, program, args[0], rounds)
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return benchmarkEditor(command, program, rounds)
 		},
 	}
 	command.Flags().StringVar(&program, "solward", "solward", "the program to measure")
@@ -28,8 +27,12 @@ func init() {
 	root.AddCommand(command)
 }
 
-func benchmarkEditor(command *cobra.Command, program, projects string, rounds int) error {
-	projects, err := filepath.Abs(projects)
+func benchmarkEditor(command *cobra.Command, program string, rounds int) error {
+	openZeppelin, err := corpus.Project(command.Context(), folders, "openzeppelin")
+	if err != nil {
+		return err
+	}
+	uniswap, err := corpus.Project(command.Context(), folders, "v4-core")
 	if err != nil {
 		return err
 	}
@@ -38,7 +41,7 @@ func benchmarkEditor(command *cobra.Command, program, projects string, rounds in
 		return err
 	}
 	defer os.RemoveAll(folder)
-	subjects, err := editorbench.Subjects(projects, folder)
+	subjects, err := editorbench.Subjects(openZeppelin, uniswap, folder)
 	if err != nil {
 		return err
 	}

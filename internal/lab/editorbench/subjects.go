@@ -26,14 +26,12 @@ type Subject struct {
 	After string
 }
 
-// Subjects writes the benchmark's own contracts to an empty folder. The projects folder holds
-// OpenZeppelin's package as "openzeppelin" and Uniswap's as "v4-core"; neither is changed.
-func Subjects(projects, folder string) ([]Subject, error) {
-	err := os.CopyFS(filepath.Join(folder, "node_modules", "@openzeppelin", "contracts"), os.DirFS(filepath.Join(projects, "openzeppelin")))
+// Subjects writes the benchmark's own contracts to an empty folder. The two packages are only read.
+func Subjects(openZeppelin, uniswap, folder string) ([]Subject, error) {
+	err := os.CopyFS(filepath.Join(folder, "node_modules", "@openzeppelin", "contracts"), os.DirFS(openZeppelin))
 	for name, text := range map[string]string{"package.json": "{}", "Vault.sol": vault, "Token.sol": token, "Council.sol": council} {
 		err = errors.Join(err, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o644))
 	}
-	uniswap := filepath.Join(projects, "v4-core")
 	manager := filepath.Join(uniswap, "src", "PoolManager.sol")
 	return []Subject{
 		{"Vault, no imports", folder, filepath.Join(folder, "Vault.sol"), "Vault", "function deposit() external payable {"},
