@@ -1,3 +1,5 @@
+// Package analyzers turns a snapshot of Solidity files into findings. Analyse scores one compiled unit; the Engine
+// chooses and compiles the files, caches their results, and applies solward.toml, comments and the baseline.
 package analyzers
 
 import (

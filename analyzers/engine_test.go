@@ -114,7 +114,7 @@ func TestSettings(t *testing.T) {
 		"include = ['src/old', 'test']":       {inB, inT},
 		"include = ['src/old', 'typo']":       {inB, "solward.toml:0 problem"},
 		"[rules]\nreentrancy = 'off'":         nil,
-		"exclude = ['src/old']\nmodle = 'qn'": {inA, "solward.toml:2 problem"},
+		"exclude = ['src/old']\nsol = '0.8.30'": {inA, "solward.toml:2 problem"},
 	} {
 		b.write("solward.toml", text)
 		b.expect(".", want...)

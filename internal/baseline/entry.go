@@ -65,7 +65,7 @@ func canonical(token syntax.Token, text string) string {
 		return `"` + strings.NewReplacer(`\"`, "", `\'`, "", `"`, "", `'`, "").Replace(word)
 	case token.Kind == syntax.Number:
 		return strings.ToLower(strings.ReplaceAll(word, "_", ""))
-	case strings.Contains("(){}", word):
+	case token.Kind == syntax.Punctuation && strings.ContainsAny(word, "(){}"):
 		return ""
 	default:
 		return cmp.Or(formatterSpellings[word], word)
