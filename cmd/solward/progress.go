@@ -24,7 +24,7 @@ const (
 type statusLine struct {
 	mutex       sync.Mutex
 	done, total int
-	download    string
+	download    compiler.Event
 
 	stop    chan struct{}
 	drawing sync.WaitGroup
@@ -47,10 +47,7 @@ func (s *statusLine) files(done, total int) {
 func (s *statusLine) downloading(event compiler.Event) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.download = ""
-	if !event.Done {
-		s.download = ", fetching solc " + event.Version.String()
-	}
+	s.download = event
 }
 
 func (s *statusLine) close() {
@@ -76,6 +73,10 @@ func (s *statusLine) draw() {
 func (s *statusLine) text(elapsed time.Duration) string {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	bar := strings.Repeat("=", progressWidth*s.done/max(s.total, 1))
-	return fmt.Sprintf("[%-*s] %d/%d files, %.0f s%s", progressWidth, bar, s.done, s.total, elapsed.Seconds(), s.download)
+	done, total, work := s.done, s.total, fmt.Sprintf("%d/%d files", s.done, s.total)
+	if event := s.download; event.Version != nil && !event.Done {
+		done, total, work = int(event.Received), int(event.Total), "fetching solc "+event.Version.String()
+	}
+	bar := strings.Repeat("=", min(progressWidth, progressWidth*done/max(total, 1)))
+	return fmt.Sprintf("[%-*s] %s, %.0f s", progressWidth, bar, work, elapsed.Seconds())
 }

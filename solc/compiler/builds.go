@@ -62,6 +62,8 @@ func onPath(program string) bool {
 	return err == nil
 }
 
+func hasNPM() bool { return onPath("node") && onPath("npm") }
+
 var releaseNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+\.\d+\.\d+`) })
 
 // findBuilds returns one build of each installed version, a native one if there is any, newest first.

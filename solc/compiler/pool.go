@@ -115,9 +115,17 @@ func (p *Pool) Workers() int { return p.options.Workers }
 // Installed lists the builds that can run without a download, newest first.
 func (p *Pool) Installed() []Build { return p.builds.list() }
 
-// Install downloads the official native build of a version.
-func (p *Pool) Install(ctx context.Context, version *semver.Version) (Build, error) {
-	return p.builds.install(ctx, version, true)
+// Install puts a version in the cache: the official native build if that is wanted and can be had, or else npm's.
+func (p *Pool) Install(ctx context.Context, version *semver.Version, native bool) (Build, error) {
+	build, err := p.builds.install(ctx, version, native)
+	if err == nil || !native || !hasNPM() || ctx.Err() != nil {
+		return build, err
+	}
+	build, npmErr := p.builds.install(ctx, version, false)
+	if npmErr != nil {
+		return build, errors.Join(err, npmErr)
+	}
+	return build, nil
 }
 
 // Obtain returns an installed build of a version, or else downloads one.

@@ -60,7 +60,7 @@ func (s *store) find(version *semver.Version) (Build, bool) {
 
 // obtain downloads a build by the route that this machine allows.
 func (s *store) obtain(ctx context.Context, version *semver.Version) (Build, error) {
-	build, err := s.install(ctx, version, !onPath("node") || !onPath("npm"))
+	build, err := s.install(ctx, version, !hasNPM())
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("solc %s is not installed and could not be downloaded (%w); when online, run `solward solc install %[1]s`", version, err)
 	}

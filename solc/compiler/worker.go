@@ -14,8 +14,15 @@ import (
 	"time"
 )
 
-//go:embed worker.js
-var workerScript string
+// The three files make one script, in this order.
+var (
+	//go:embed trampolines.js
+	trampolinesScript string
+	//go:embed load.js
+	loadScript string
+	//go:embed serve.js
+	serveScript string
+)
 
 // retireAbove is the resident memory, in bytes, past which a worker is replaced: its heap never shrinks.
 const retireAbove = 700 << 20
@@ -95,7 +102,7 @@ func (w *worker) ask(input []byte) ([]byte, error) {
 }
 
 func (w *worker) start() error {
-	command := w.command("node", "--no-warnings", "--no-validate-asm", "--eval", workerScript, w.build.Path)
+	command := w.command("node", "--no-warnings", "--no-validate-asm", "--eval", trampolinesScript+loadScript+serveScript, w.build.Path)
 	// The user's NODE_OPTIONS may preload a project's code, as Yarn's do.
 	command.Env = append(os.Environ(), "NODE_OPTIONS=")
 	input, err := command.StdinPipe()

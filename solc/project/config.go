@@ -200,7 +200,7 @@ func (s *Snapshot) readFoundry(c *config) bool {
 	c.detects, c.evmVersion = profile.AutoDetectRemappings, profile.EVMVersion
 	c.addRemappings("foundry.toml", profile.Remappings)
 	// The key may also hold the path of a compiler, which is never run.
-	if version, ok := parseRelease(cmp.Or(profile.Solc, profile.SolcVersion)); ok {
+	if version, ok := ParseRelease(cmp.Or(profile.Solc, profile.SolcVersion)); ok {
 		c.versions = append(c.versions, version)
 	}
 	return true

@@ -44,7 +44,7 @@ func (c *config) applyScript(settings []setting) {
 	var sources []string
 	c.overrides = map[string]*semver.Version{}
 	for _, setting := range settings {
-		version, isVersion := parseRelease(setting.value)
+		version, isVersion := ParseRelease(setting.value)
 		file, isOverride := setting.under(isSolidity)
 		_, isSources := setting.under(func(key string) bool { return key == "sources" || key == "contracts_directory" })
 		_, isEVM := setting.under(func(key string) bool { return key == "evmVersion" })

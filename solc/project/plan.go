@@ -94,7 +94,7 @@ type choice struct {
 func newPlanner(snapshot *Snapshot, project *config, options Options, roots []string) *planner {
 	own := &config{root: project.root}
 	own.addRemappings("settings", options.Remappings)
-	if _, ok := parseRelease(options.Version); !ok && options.Version != "" {
+	if _, ok := ParseRelease(options.Version); !ok && options.Version != "" {
 		own.fail("settings", fmt.Sprintf("%q is not a version of solc", options.Version))
 	}
 	return &planner{
@@ -246,7 +246,7 @@ func (p *planner) choose(target *Target) choice {
 	slices.Sort(pragmas)
 	pragmas = slices.Compact(pragmas)
 	pinned := p.config.versions
-	if version, ok := parseRelease(p.options.Version); ok {
+	if version, ok := ParseRelease(p.options.Version); ok {
 		pinned = []*semver.Version{version}
 	} else if version := p.config.overrides[target.File.real]; version != nil {
 		pinned = []*semver.Version{version}

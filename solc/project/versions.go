@@ -31,8 +31,8 @@ var releases = sync.OnceValue(func() []*semver.Version {
 // Newest returns the newest release that solward knows of. Later ones work when something names them.
 func Newest() *semver.Version { return releases()[0] }
 
-// parseRelease reads a version such as "0.8.26" or "v0.8.26+commit.8a97fa7a".
-func parseRelease(text string) (*semver.Version, bool) {
+// ParseRelease reads a version such as "0.8.26" or "v0.8.26+commit.8a97fa7a".
+func ParseRelease(text string) (*semver.Version, bool) {
 	number, _, _ := strings.Cut(strings.TrimLeft(text, "v="), "+")
 	version, err := semver.StrictNewVersion(number)
 	// Other numbers in a config, such as zksolc's 1.x, are not solc's.
@@ -69,7 +69,7 @@ func chooseVersions(pragmas []string, pinned, installed []*semver.Version) ([]*s
 		return fitting
 	}
 	if fitting := allowed(pinned); len(fitting) > 0 {
-		return []*semver.Version{buildFor(fitting[0])}, nil
+		return []*semver.Version{BuildFor(fitting[0])}, nil
 	}
 	fitting := allowed(releases())
 	if len(fitting) == 0 {
@@ -85,16 +85,17 @@ func perSeries(fitting, installed []*semver.Version) []*semver.Version {
 	var chosen []*semver.Version
 	for _, last := range slices.CompactFunc(fitting, sameSeries) {
 		if at := slices.IndexFunc(installed, func(build *semver.Version) bool { return sameSeries(build, last) }); at >= 0 {
-			chosen = append(chosen, buildFor(installed[at]))
+			chosen = append(chosen, BuildFor(installed[at]))
 		}
-		chosen = append(chosen, buildFor(last))
+		chosen = append(chosen, BuildFor(last))
 	}
 	return slices.CompactFunc(chosen, (*semver.Version).Equal)
 }
 
 func sameSeries(a, b *semver.Version) bool { return a.Major() == b.Major() && a.Minor() == b.Minor() }
 
-func buildFor(version *semver.Version) *semver.Version {
+// BuildFor returns the release that compiles code written for a version, which is itself from 0.4.13 on.
+func BuildFor(version *semver.Version) *semver.Version {
 	if version.LessThan(oldestBuild) {
 		return oldestBuild
 	}

@@ -1,9 +1,9 @@
 // Serves one soljson.js. Each line of standard input is a standard-JSON request. Each answer is a
 // line with its length and this process's resident memory, both in bytes, and then the JSON.
-"use strict";
 const readline = require("readline");
 
-const soljson = require(process.argv[1]);
+const soljson = load(process.argv[1]);
+process.title = "solward solc";
 // Old builds install handlers that print their whole source.
 process.removeAllListeners("uncaughtException");
 process.removeAllListeners("unhandledRejection");
@@ -31,6 +31,6 @@ readline.createInterface({ input: process.stdin }).on("line", (line) => {
     process.stdout.write(`${output.length} ${process.memoryUsage().rss}\n`);
     process.stdout.write(output);
   } catch (error) {
-    process.stderr.write(String(error).slice(0, 200) + "\n", () => process.exit(1));
+    crash(error);
   }
 });
