@@ -1,6 +1,7 @@
 package analyzers
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -38,6 +39,23 @@ func (f Finding) FoundryTest() (path, text string, written bool) {
 		}
 		path = filepath.Join(folder, fmt.Sprintf("%s%d.t.sol", name.String(), number))
 	}
+}
+
+// WriteFoundryTest saves the FoundryTest, unless it existed already. It never overwrites a file.
+func (f Finding) WriteFoundryTest() (path string, existed bool, err error) {
+	path, text, existed := f.FoundryTest()
+	if existed {
+		return path, true, nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return path, false, err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return path, false, err
+	}
+	_, err = file.WriteString(text)
+	return path, false, errors.Join(err, file.Close())
 }
 
 func slashedFrom(folder, path string) string {

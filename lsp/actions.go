@@ -11,7 +11,8 @@ import (
 	"solward/solc/project"
 )
 
-// CodeAction offers the repairs of the findings on the asked lines, the best one preferred, and then their silencing.
+// CodeAction offers the repairs of the findings on the asked lines, the best one preferred,
+// then a test for each that has a proof, and last their silencing.
 func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionParams) ([]protocol.CommandOrCodeAction, error) {
 	actions := []protocol.CommandOrCodeAction{}
 	if only := params.Context.Only; len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
@@ -44,6 +45,13 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 		for index, repair := range repairs {
 			actions = append(actions, s.action(asked, m, repair, index == 0))
 		}
+		if m.isTestable(asked.uri) {
+			const title = "Write the proof as a Foundry test"
+			actions = append(actions, &protocol.CodeAction{
+				Title: title, Kind: new(protocol.CodeActionKindQuickFix), Diagnostics: []protocol.Diagnostic{s.markDiagnostic(m)},
+				Command: commandAt(title, testCommand, asked.uri, m.at.Start),
+			})
+		}
 		if m.Model != "" {
 			silencers = append(silencers, s.action(asked, m, fix.Silence(asked.source(), asked.offset(m.at.Start), m.Rule), false))
 		}
@@ -62,10 +70,11 @@ func (s *server) repairsOf(ctx context.Context, r *report, m *mark) ([]fix.Fix, 
 	defer cancel()
 	defer context.AfterFunc(r.job.ctx, cancel)()
 
+	finding := m.Finding
 	s.mutex.Unlock()
 	err := s.guard(func() (err error) {
 		before := fix.Outcome{Findings: r.outcome.Findings, Problems: r.outcome.Problems}
-		repairs, err = fix.Repairs(ctx, r.outcome.Unit, before, m.Finding, s.checker(r.job))
+		repairs, err = fix.Repairs(ctx, r.outcome.Unit, before, finding, s.checker(r.job))
 		return err
 	})
 	s.mutex.Lock()

@@ -12,8 +12,9 @@ import (
 
 const (
 	checkCommand = "solward.check"
-	// opcodesCommand takes a text document and a position inside a function.
+	// These take a text document and a position: in a function, and on a confirmed finding.
 	opcodesCommand = "solward.opcodes"
+	testCommand    = "solward.test"
 )
 
 // A Listing is a function's opcodes beside their source lines.
@@ -22,16 +23,31 @@ type Listing struct {
 	Text string `json:"text"`
 }
 
+func commandAt(title, name string, location uri.URI, position protocol.Position) protocol.Command {
+	// A URI and two numbers can always be encoded.
+	argument, _ := protocol.Marshal(&protocol.TextDocumentPositionParams{
+		TextDocument: protocol.TextDocumentIdentifier{URI: location}, Position: position,
+	})
+	return protocol.Command{Title: title, Command: name, Arguments: []protocol.LSPAny{argument}}
+}
+
 func (s *server) ExecuteCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (protocol.LSPAny, error) {
+	nothing := protocol.LSPAny("null")
 	var at protocol.TextDocumentPositionParams
 	switch {
 	case params.Command == checkCommand:
-		return protocol.LSPAny("null"), s.checkWorkspace(ctx)
-	case params.Command != opcodesCommand:
+		return nothing, s.checkWorkspace(ctx)
+	case params.Command != opcodesCommand && params.Command != testCommand:
 		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "unknown command %q", params.Command)
 	case len(params.Arguments) != 1 || protocol.Unmarshal(params.Arguments[0], &at) != nil:
-		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes one text document and position", opcodesCommand)
+		return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s takes one text document and position", params.Command)
+	case params.Command == testCommand:
+		return nothing, s.writeTests(ctx, at)
 	}
+	return s.showOpcodes(ctx, at)
+}
+
+func (s *server) showOpcodes(ctx context.Context, at protocol.TextDocumentPositionParams) (protocol.LSPAny, error) {
 	listing, err := s.listing(ctx, at)
 	if err != nil {
 		return nil, err

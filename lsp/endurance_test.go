@@ -244,8 +244,9 @@ func (d *day) wantAgreementWithCheck(fresh *analyzers.Engine) {
 		clear(got)
 		for file, params := range heard.Diagnostics {
 			for _, diagnostic := range params.Diagnostics {
-				start := diagnostic.Range.Start
-				got[fmt.Sprint(file, start.Line+1, start.Character+1, diagnostic.Message)] = true
+				// Only open files get proofs.
+				start, message := diagnostic.Range.Start, strings.TrimSuffix(fmt.Sprint(diagnostic.Message), confirmed)
+				got[fmt.Sprint(file, start.Line+1, start.Character+1, message)] = true
 			}
 		}
 		return maps.Equal(got, want)

@@ -36,6 +36,9 @@ func (s *server) explain(m *mark, whole bool) string {
 		}
 		paragraphs = append(paragraphs, strings.Join(story, "\n"))
 	}
+	if proof := describeProof(m.Finding); proof != "" {
+		paragraphs = append(paragraphs, proof)
+	}
 	var advice []string
 	if rule, ok := analyzers.FindRule(m.Rule); ok && remedy(rule.Page) != "" {
 		advice = append(advice, "**Fix:** "+remedy(rule.Page))

@@ -31,13 +31,7 @@ func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) ([
 		if !named || title == "" {
 			continue
 		}
-		argument, err := protocol.Marshal(&protocol.TextDocumentPositionParams{
-			TextDocument: protocol.TextDocumentIdentifier{URI: open.uri}, Position: name.Start,
-		})
-		if err != nil {
-			return nil, err
-		}
-		command := protocol.Command{Title: title + " · show opcodes", Command: opcodesCommand, Arguments: []protocol.LSPAny{argument}}
+		command := commandAt(title+" · show opcodes", opcodesCommand, open.uri, name.Start)
 		if open.report.failed || open.report.skips(place{open.path, name}) {
 			command = protocol.Command{Title: title + " · not analysed until it compiles"}
 		}
@@ -61,6 +55,9 @@ func summarise(marks []*mark) string {
 			rules[index] = fmt.Sprintf("%s ×%d", rule, len(found))
 		} else {
 			rules[index] = rule + " " + percent(found[0].Confidence)
+		}
+		if slices.ContainsFunc(byRule[rule], func(m *mark) bool { return m.Proof != nil }) {
+			rules[index] += " (confirmed)"
 		}
 	}
 	return strings.Join(rules, ", ")

@@ -106,7 +106,7 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 			HoverProvider:          protocol.Boolean(true),
 			CodeActionProvider:     &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
 			CodeLensProvider:       &protocol.CodeLensOptions{},
-			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{checkCommand, opcodesCommand}},
+			ExecuteCommandProvider: protocol.ExecuteCommandOptions{Commands: []string{checkCommand, opcodesCommand, testCommand}},
 			Workspace: &protocol.WorkspaceOptions{WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{
 				Supported: new(true), ChangeNotifications: protocol.Boolean(true),
 			}},

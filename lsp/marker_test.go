@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,7 +61,8 @@ func (s *session) act(verb string, at protocol.TextDocumentPositionParams, args 
 		}
 		return
 	}
-	actions := s.actions(at)
+	// Whether a proof has come yet is a matter of timing.
+	actions := slices.DeleteFunc(s.actions(at), func(action *protocol.CodeAction) bool { return action.Edit == nil })
 	if len(actions) == 0 {
 		s.t.Errorf("line %d: nothing is offered", line)
 		return

@@ -13,9 +13,9 @@ import (
 	"solward/solc/project"
 )
 
-// importerDelay is how long typing must pause before the files that import the edited one are analysed again.
-// It keeps the compiler free for the next keystroke. The edited file itself never waits.
-const importerDelay = 300 * time.Millisecond
+// typingPause is how long typing must pause before the edited file's importers are analysed, and proofs are tried.
+// It keeps the machine free for the next keystroke. The edited file itself never waits.
+const typingPause = 300 * time.Millisecond
 
 // A job is one analysis. The context of an open file's job lasts for as long as its report is current,
 // so further work on that report ends with the next edit.
@@ -27,9 +27,10 @@ type job struct {
 	// documents holds the buffers that the snapshot was made of.
 	documents map[string]*document
 	encoding  solc.Encoding
-	// file and document are nil for a check of the workspace.
+	// file, document and proofs are nil for a check of the workspace.
 	file     *file
 	document *document
+	proofs   proofs
 }
 
 func (s *server) newJob() *job {
@@ -92,11 +93,11 @@ func (s *server) nextJob() (*job, <-chan time.Time) {
 	if chosen == nil || s.phase != serving {
 		return nil, nil
 	}
-	if wait := importerDelay - time.Since(s.lastEdit); chosen.edited.IsZero() && wait > 0 {
+	if wait := typingPause - time.Since(s.lastEdit); chosen.edited.IsZero() && wait > 0 {
 		return nil, time.After(wait)
 	}
 	s.running = s.newJob()
-	s.running.file, s.running.document = chosen, chosen.document
+	s.running.file, s.running.document, s.running.proofs = chosen, chosen.document, chosen.proofs
 	return s.running, nil
 }
 
@@ -123,6 +124,7 @@ func (s *server) inspect(j *job) *report {
 		inspection, err := s.engine.Inspect(j.ctx, j.snapshot, j.roots, j.document.path)
 		if err == nil {
 			fresh = newFileReport(j, inspection)
+			fresh.recallProofs(j.proofs)
 		}
 		return err
 	})
@@ -162,6 +164,7 @@ func (s *server) accept(open *file, fresh *report) {
 	s.publishAll(fresh.paths())
 	s.sendStatus(open)
 	s.refreshLenses()
+	s.startProofs(open)
 }
 
 // current waits until a file's report has seen every edit. It fails if the file is edited or closed first.

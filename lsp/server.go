@@ -55,6 +55,9 @@ type server struct {
 	// wake tells the analysis loop that a file has become stale.
 	wake chan struct{}
 
+	// proving is held while findings are tried in the EVM.
+	proving sync.Mutex
+
 	// editor is set once, by initialize.
 	editor editor
 

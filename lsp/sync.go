@@ -21,6 +21,7 @@ type file struct {
 	real string
 	// report is the last one accepted. It is nil until the first.
 	report *report
+	proofs proofs
 	// settled is open while the report is stale, and closed once it is current or the file is closed.
 	settled chan struct{}
 	stale   bool

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -76,17 +74,9 @@ func writeTest(finding analyzers.Finding, options report.Options) (string, error
 	if finding.Proof == nil {
 		return "no test, because " + finding.Unproven, nil
 	}
-	path, text, written := finding.FoundryTest()
-	if written {
+	path, existed, err := finding.WriteFoundryTest()
+	if existed {
 		return options.Path(path) + " is already there", nil
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return "", err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return "", err
-	}
-	_, err = file.WriteString(text)
-	return "wrote " + options.Path(path), errors.Join(err, file.Close())
+	return "wrote " + options.Path(path), err
 }

@@ -19,7 +19,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     listings,
     vscode.commands.registerCommand('solward.restart', () => server.restart()),
     vscode.commands.registerCommand('solward.checkWorkspace', () => server.run(serverCommands.check)),
-    vscode.commands.registerCommand('solward.showOpcodes', () => showOpcodes(server)),
+    vscode.commands.registerCommand('solward.showOpcodes', () => runAtCursor(server, serverCommands.opcodes)),
+    vscode.commands.registerCommand('solward.writeTest', () => runAtCursor(server, serverCommands.test)),
     vscode.commands.registerCommand('solward.showOutput', () => {
       output.show();
     }),
@@ -39,13 +40,13 @@ export async function deactivate(): Promise<void> {
   await running?.stop();
 }
 
-async function showOpcodes(server: Server): Promise<void> {
+async function runAtCursor(server: Server, command: string): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   if (!editor) {
     return;
   }
   const { line, character } = editor.selection.active;
-  await server.run(serverCommands.opcodes, {
+  await server.run(command, {
     textDocument: { uri: editor.document.uri.toString() },
     position: { line, character },
   });

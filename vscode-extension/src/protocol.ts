@@ -23,6 +23,7 @@ export interface Listing {
 export const serverCommands = {
   check: 'solward.check',
   opcodes: 'solward.opcodes',
+  test: 'solward.test',
 } as const;
 
 export interface ServerSettings {

@@ -13,7 +13,7 @@ const vault = fs.readFileSync(path.join(__dirname, 'Vault.sol'), 'utf8');
 async function runCommand(page: Page, title: string): Promise<void> {
   await page.keyboard.press('F1');
   await page.locator('.quick-input-box input').fill(`>${title}`);
-  await page.locator('.quick-input-list .monaco-list-row', { hasText: title }).first().click();
+  await page.locator('.quick-input-list .monaco-list-row', { has: page.getByText(title, { exact: true }) }).click();
 }
 
 /** Points at the middle of something. Playwright's own hover gives up on what the text layer covers. */
@@ -54,7 +54,7 @@ void test('the packaged extension in VS Code', { timeout: 400_000 }, async (suit
   await step('squiggle', async () => {
     await squiggle.waitFor();
     await status('ready · solc 0.8').waitFor();
-    await page.locator('.codelens-decoration', { hasText: 'reentrancy' }).waitFor();
+    await page.locator('.codelens-decoration', { hasText: '(confirmed)' }).waitFor();
     await page.keyboard.press('Control+B');
     await page.locator('.part.sidebar').waitFor({ state: 'hidden' });
   });
@@ -89,8 +89,19 @@ void test('the packaged extension in VS Code', { timeout: 400_000 }, async (suit
     await line(/Vault\.withdraw:\s\d+\sinstructions/).waitFor();
   });
 
-  await step('crash', async () => {
+  await step('foundry-test', async () => {
     await runCommand(page, 'View: Close Editors in Other Groups');
+    const point = await pointAt(page, squiggle);
+    await page.mouse.click(point.x, point.y);
+    await runCommand(page, 'solward: Write Proof as Foundry Test');
+    await page.locator('.tab.active', { hasText: '.t.sol' }).waitFor();
+    await shoot('foundry-test-file');
+    await runCommand(page, 'View: Close Editor');
+    await page.locator('.tab.active', { hasText: 'Vault.sol' }).waitFor();
+    fs.rmSync(path.join(folder, 'test'), { recursive: true });
+  });
+
+  await step('crash', async () => {
     const servers = () =>
       execFileSync('ps', ['-e', '-o', 'pgid=,pid=,comm='], { encoding: 'utf8' })
         .split('\n')
