@@ -196,7 +196,7 @@ func (b *Bounds) maxByForm(t *Term, depth int) *uint256.Int {
 	case Mul:
 		return unlessWrapped(new(uint256.Int).MulOverflow(arg(0), arg(1)))
 	case Sub:
-		return unlessWrapped(arg(0), !b.assumes && !b.atMost(t.Args[1], t.Args[0], depth-1))
+		return unlessWrapped(arg(0), !b.assumes)
 	case Div:
 		if t.Args[1].Op == Const {
 			return new(uint256.Int).Div(arg(0), arg(1))

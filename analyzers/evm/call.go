@@ -1,6 +1,8 @@
 package evm
 
 import (
+	"slices"
+
 	"github.com/ethereum/go-ethereum/core/vm"
 	"github.com/ethereum/go-ethereum/params"
 	"github.com/holiman/uint256"
@@ -49,6 +51,19 @@ type Usage struct {
 	SuccessUsed bool
 	// ResultUsed leaves out the compiler's validation of the returned data.
 	ResultUsed bool
+	// receiver is the last function that the outcome was returned to.
+	receiver *frame
+}
+
+// ReceivingDepth returns the depth in the call's trail of the function that is left with its outcome.
+func (c *Call) ReceivingDepth() int {
+	trail := c.Trail()
+	for depth, level := range slices.Backward(trail) {
+		if level.frame == c.receiver {
+			return depth
+		}
+	}
+	return len(trail) - 1
 }
 
 // IsStatic reports whether the call cannot change any state.

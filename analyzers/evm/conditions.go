@@ -29,7 +29,7 @@ func (c *Condition) isConjunction() bool { return c.Term.Op == And && c.Term.IsL
 
 // Holds reports whether the term is one of the conditions.
 func (c *Condition) Holds(term *Term) bool {
-	for ; c != nil; c = c.previous {
+	for ; c != nil && term.assumed; c = c.previous {
 		if c.Term == term {
 			return true
 		}
@@ -62,12 +62,14 @@ func (c *Condition) with(term *Term, branch *Branch) *Condition {
 	if term.Op == Const {
 		return c
 	}
+	term.assumed = true
 	c = &Condition{Term: term, Branch: branch, previous: c, depth: c.length() + 1}
 	if !c.isConjunction() {
 		return c
 	}
 	limit := c.depth + maxImplied
 	for work := append([]*Term(nil), term.Args...); len(work) > 0 && c.depth < limit; work = work[1:] {
+		work[0].assumed = true
 		c = &Condition{Term: work[0], Branch: branch, previous: c, depth: c.depth + 1, implied: true}
 		if c.isConjunction() {
 			work = append(work, c.Term.Args...)
@@ -93,7 +95,7 @@ func (b *builder) decide(term *Term, known *Condition, depth int) *Term {
 		return term
 	}
 	negation := b.not(term)
-	for c := known; c != nil; c = c.previous {
+	for c := known; c != nil && (term.assumed || negation.assumed); c = c.previous {
 		switch c.Term {
 		case term:
 			return b.one

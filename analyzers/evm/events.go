@@ -28,10 +28,12 @@ type Entry struct {
 	// Function is the FunctionDefinition, ModifierDefinition or a getter's VariableDeclaration. It is nil without source.
 	Function *solc.Node
 
-	Reads      []*Read
-	Writes     []*Write
-	Calls      []*Call
-	Branches   []*Branch
+	Reads    []*Read
+	Writes   []*Write
+	Calls    []*Call
+	Branches []*Branch
+	// Rechecks test storage in a way that earlier conditions already decide, unless a callback changed it.
+	Rechecks   []*Branch
 	Operations []*Operation
 	Logs       []*Log
 	Exits      []*Exit

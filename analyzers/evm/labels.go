@@ -39,7 +39,7 @@ func (s *labelStack) run(p *program, n *node) (target labelValue, ok bool) {
 		switch {
 		case in.Op.IsPush():
 			value, known := in.smallOperand()
-			label := known && len(in.Operand) == p.labelWidth && p.destinations[value] != nil
+			label := known && (len(in.Operand) == p.labelWidth || p.labelWidth == 0) && p.destinations[value] != nil
 			stack = append(stack, labelValue{value, known, label})
 		case isDup(in.Op):
 			stack = append(stack, stack[len(stack)-effect.pops])

@@ -13,6 +13,8 @@ type iteration struct {
 	// start is the state at the header, and end the one that returns there. End is nil if none does.
 	start, end *state
 	writes     []*Write
+	// memory holds the writes to objects that are older than the loop.
+	memory []*memory
 	// stamp is the newest term before the run.
 	stamp int
 }
@@ -22,14 +24,13 @@ type iteration struct {
 func (m *machine) runLoop(loop *Loop, entering *state) {
 	events, departed := *m.entry, len(m.departures)
 	start := entering.clone()
-	start.free = m.newPointer()
 	for slot, changes := range loop.changes {
 		if changes {
 			start.stack[slot] = m.carry(loop, entering.stack[slot], nil)
 		}
 	}
 	run := m.iterate(loop, start)
-	if widened := m.widen(loop, entering, run); widened != nil && loop.depth() <= maxRerunDepth {
+	if widened := m.widen(loop, entering, run); widened != nil && loop.depth() <= maxRerunDepth && m.runs <= maxRuns {
 		for _, d := range m.departures[departed:] {
 			d.to.pending = slices.DeleteFunc(d.to.pending, func(s *state) bool { return s == d.state })
 		}
@@ -67,6 +68,7 @@ func (m *machine) iterate(loop *Loop, start *state) iteration {
 		}
 	}
 	run.writes = slices.Clone(m.entry.Writes[written:])
+	run.memory = run.oldObjectWrites()
 	return run
 }
 
@@ -102,8 +104,9 @@ func (m *machine) widen(loop *Loop, entering *state, run iteration) *state {
 			needed = true
 		}
 	}
-	for _, cell := range run.oldObjectWrites() {
-		if cell.at.exact && cell.value != nil {
+	for _, cell := range run.memory {
+		// What lies at the free pointer belongs to one iteration.
+		if cell.at.exact && cell.value != nil && cell.at.object != s.free {
 			value := m.carry(loop, m.read(run.start.heap, cell.at), cell.value)
 			s.heap = &memory{previous: s.heap, stamp: m.count, at: cell.at, size: cell.size, value: value}
 			needed = true
@@ -129,7 +132,7 @@ func (run iteration) oldObjectWrites() []*memory {
 		}
 		seen[cell] = true
 		work = append(work, cell.previous, cell.other)
-		if cell.condition == nil && cell.at.object.id <= run.stamp && !cell.at.object.From(FromLoop) && cell.at.object != run.start.free {
+		if cell.condition == nil && cell.at.object.id <= run.stamp && !cell.at.object.From(FromLoop) {
 			writes = append(writes, cell)
 		}
 	}
@@ -138,7 +141,7 @@ func (run iteration) oldObjectWrites() []*memory {
 
 // keepFills lets the code after a loop see the arrays that the loop filled or copied.
 func (m *machine) keepFills(s *state, run iteration) {
-	for _, cell := range slices.Backward(run.oldObjectWrites()) {
+	for _, cell := range slices.Backward(run.memory) {
 		if cell.at.exact || cell.value == nil {
 			continue
 		}

@@ -36,6 +36,7 @@ type machine struct {
 	missing *Term
 	// departures lists the states that left the loops in progress.
 	departures []departure
+	runs       int
 
 	state       *state
 	node        *node

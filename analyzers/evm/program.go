@@ -88,7 +88,7 @@ type program struct {
 	blocks       []block
 	// destinations maps the address of each JUMPDEST to its block.
 	destinations map[uint64]*block
-	// labelWidth is the operand size that solc uses for every jump label of this code.
+	// labelWidth is the operand size that solc uses for every jump label of this code, or 0 if the code does not show it.
 	labelWidth int
 	effects    *[256]stackEffect
 	syntaxAt   map[solc.Span]*solc.Node

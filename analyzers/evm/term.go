@@ -123,7 +123,9 @@ type Term struct {
 	// extra is a hash's size in bytes, a packed field's position, or the position of a result or parameter.
 	extra int
 	// word marks a whole storage word, from which fields may be cut.
-	word            bool
+	word bool
+	// assumed is set once the term is a condition anywhere. Others need not be looked for among conditions.
+	assumed         bool
 	operands        [2]*Term
 	truth, negation *Term
 	// variables has a bit for each variable that flows into the term; several may share one.

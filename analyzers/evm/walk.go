@@ -9,6 +9,9 @@ import (
 // decisionDepth is how far into an And or an Or a branch's condition is compared with what is known.
 const decisionDepth = 2
 
+// maxRuns bounds how many blocks one entry point may run, since the body of a loop can run more than once.
+const maxRuns = 2 * MaxBlocks
+
 // A departure is a state on its way out of a loop.
 type departure struct {
 	to    *node
@@ -36,6 +39,10 @@ func (m *machine) runAll(nodes []*node, loop *Loop) {
 	for _, n := range nodes {
 		if len(n.pending) == 0 {
 			continue
+		}
+		if m.runs++; m.runs > maxRuns {
+			m.entry.Err = ErrBudget
+			return
 		}
 		s := m.merge(n.pending)
 		n.pending = nil
@@ -84,6 +91,12 @@ func (m *machine) finishJump(n *node) {
 		m.forgetResults(n.unknownCall.base, next.height)
 	case n.frame.stub && next != nil && next.frame == n.frame.parent:
 		m.forgetResults(n.frame.base, next.height)
+	case next != nil && next.frame == n.frame.parent:
+		for _, result := range m.state.stack[min(n.frame.base, next.height):] {
+			if result.Call != nil {
+				result.Call.receiver = next.frame
+			}
+		}
 	}
 	m.pass(n, 0, m.state)
 }
@@ -110,7 +123,11 @@ func (m *machine) pass(from *node, side int, s *state) {
 
 func (m *machine) branch(n *node, value *Term) {
 	value.markUsed(!m.inGeneratedCode())
-	taken := m.decide(m.truthy(value), m.state.conditions, decisionDepth)
+	tested := m.truthy(value)
+	taken := m.decide(tested, m.state.conditions, decisionDepth)
+	if taken != tested && tested.From(FromStorage) && !m.inGeneratedCode() {
+		m.entry.Rechecks = append(m.entry.Rechecks, &Branch{Event: m.event(), Condition: tested})
+	}
 	conditions := [2]*Term{taken, m.not(taken)}
 	var open [2]bool
 	for side, next := range n.next {

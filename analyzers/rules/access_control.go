@@ -55,7 +55,7 @@ func findAccessControl(p *pass) {
 			}
 		}
 		if len(openings) > 0 {
-			// One missing check is one fault, however much lies behind it.
+			// One missing check is one fault, however much lies behind it, and one check repairs it.
 			p.reportOpening(slices.MaxFunc(openings, func(a, b opening) int { return int(100 * (a.strength - b.strength)) }))
 		}
 	}

@@ -91,7 +91,7 @@ func (r *roles) callOpening(call *evm.Call) (opening, bool) {
 			o.strength = doubtful
 		}
 	}
-	if o.kind == "" {
+	if o.kind == "" || call.RunsOnce() {
 		return opening{}, false
 	}
 	o.flags["runs-code"], o.flags["moves-funds"] = !pays, pays

@@ -220,7 +220,7 @@ func (p *pass) reportWrap(operation *evm.Operation) bool {
 	})
 	strength := textbook
 	switch {
-	case adminOnly:
+	case adminOnly || isBitLevel(operation):
 		strength = unlikely
 	case !direct || operation.Signed && operation.Op != evm.Cast || operation.Op == evm.Cast && isSplit(operation):
 		strength = doubtful
@@ -235,6 +235,21 @@ func (p *pass) reportWrap(operation *evm.Operation) bool {
 		"admin-only": adminOnly, "related-check": related,
 	})
 	return strength > doubtful
+}
+
+// isBitLevel reports whether an operation stands in a pure function that also uses assembly. Such code, like
+// 512-bit multiplication, wraps on purpose.
+func isBitLevel(operation *evm.Operation) bool {
+	function := operation.Syntax().Enclosing("FunctionDefinition")
+	if function == nil || function.Mutability != "pure" {
+		return false
+	}
+	for node := range function.Walk() {
+		if node.Kind == "InlineAssembly" {
+			return true
+		}
+	}
+	return false
 }
 
 // isSplit reports whether a cast takes one part of a word whose other parts are used too, as in unpacking.

@@ -39,7 +39,7 @@ func findGasDoS(p *pass) {
 // checkPayout reports a loop that sends Ether to stored recipients and reverts if one of them refuses.
 func (p *pass) checkPayout(call *evm.Call) bool {
 	recipient := call.Target
-	if recipient == nil || !call.SendsEther() || call.HasSelector || !recipient.From(evm.FromLoop) || recipient.Bare().Op != evm.Stored {
+	if recipient == nil || !call.SendsEther() || !call.Data.Is(0) || !recipient.From(evm.FromLoop) || recipient.Bare().Op != evm.Stored {
 		return false
 	}
 	if !slices.ContainsFunc(call.Entry.Branches, func(branch *evm.Branch) bool { return branch.Check && branch.Condition.Contains(call.Success) }) {

@@ -109,10 +109,14 @@ func relianceOn(call *evm.Call, late *evm.Write) reliance {
 		}
 	}
 	switch {
-	case !readBefore:
+	case !readBefore || isRechecked(call, late):
 		return unused
 	case holds(call.Value) || holds(call.Data) || holds(call.Target) || holds(late.Value) && !readAfter:
 		return sizing
+	}
+	if added, subtracted := late.Change(); readAfter && added == nil && subtracted == nil && late.Value.From(evm.FromStorage) {
+		// The code reads the value afresh and builds the new one from that, so the earlier look is not what it acts on.
+		return unused
 	}
 	for condition := range call.Conditions.All() {
 		if condition.Branch != nil && !condition.Branch.Generated && holds(condition.Term) {
@@ -120,6 +124,15 @@ func relianceOn(call *evm.Call, late *evm.Write) reliance {
 		}
 	}
 	return consulted
+}
+
+// isRechecked reports whether a flag is tested again between the call and the write that sets it, so that of two nested calls one fails.
+func isRechecked(call *evm.Call, late *evm.Write) bool {
+	added, subtracted := late.Change()
+	return added == nil && subtracted == nil && !call.Value.Reads(late.Variable) && !call.Data.Reads(late.Variable) &&
+		slices.ContainsFunc(call.Entry.Rechecks, func(check *evm.Branch) bool {
+			return check.Condition.Reads(late.Variable) && call.Precedes(&check.Event) && check.Precedes(&late.Event)
+		})
 }
 
 // openDoors returns the entry points that the callee can run to their end, the calling one first.

@@ -115,7 +115,7 @@ func (p *pass) report(c Candidate, strength float64, flags evidence) {
 	}
 	c.Related = slices.DeleteFunc(c.Related, func(step Step) bool { return step.Span.Source == nil || step.Span == c.Span })
 	i := slices.IndexFunc(p.candidates, func(other *Candidate) bool {
-		return other.Span == c.Span && (c.Span.Source != nil || other.Event.Entry == c.Event.Entry)
+		return other.Span == c.Span && (c.Function != nil || other.Event.Entry == c.Event.Entry)
 	})
 	switch {
 	case i < 0:

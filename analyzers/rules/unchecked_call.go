@@ -49,16 +49,6 @@ func isMeasured(transfer *evm.Call) bool {
 	return before && after
 }
 
-// droppingDepth returns the depth of the statement that lets the result go, for a helper may return it to its caller.
-func droppingDepth(call *evm.Call) int {
-	trail := call.Trail()
-	depth := len(trail) - 1
-	for depth > 0 && trail[depth].Node.Enclosing("Return") != nil {
-		depth--
-	}
-	return depth
-}
-
 func (p *pass) reportUnchecked(call *evm.Call, kind, format string) {
 	changesState := slices.ContainsFunc(call.Entry.Writes, func(write *evm.Write) bool { return !isRestored(call.Entry, write.Variable) })
 	adminOnly := call.Entry.Kind == evm.Constructor || call.Access() == evm.Admin
@@ -73,7 +63,7 @@ func (p *pass) reportUnchecked(call *evm.Call, kind, format string) {
 	case !changesState || adminOnly:
 		strength = likely
 	}
-	position, steps := Place(&call.Event, droppingDepth(call), "the call whose result is dropped")
+	position, steps := Place(&call.Event, call.ReceivingDepth(), "the call whose result is dropped")
 	function := call.Entry.Name()
 	if position.Function != nil {
 		function = evm.FunctionName(position.Function)
