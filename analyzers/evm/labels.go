@@ -45,6 +45,8 @@ func (s *labelStack) run(p *program, n *node) (target labelValue, ok bool) {
 			stack = append(stack, stack[len(stack)-effect.pops])
 		case isSwap(in.Op):
 			stack[top], stack[len(stack)-effect.pops] = stack[len(stack)-effect.pops], stack[top]
+		case in.Op == vm.ISZERO && stack[top].label && stack[top].value >= failed:
+			stack[top].value ^= succeeded ^ failed
 		case effect.pops == 2 && effect.pushes == 1:
 			stack = append(stack[:top-1], foldLabel(in.Op, stack[top], stack[top-1]))
 		default:
@@ -85,7 +87,7 @@ const (
 // markOutcome keeps the two paths of a try statement apart. They meet with stacks of different heights in a
 // block that only branches on the call's outcome, so taking both ways on each would derail the stack.
 func (p *program) markOutcome(from, to *block, labels []uint64) []uint64 {
-	if to == nil || to.last-to.first != 2 || p.instructions[to.last].Op != vm.JUMPI || p.staticTarget(to) == nil || len(labels) == 0 {
+	if to == nil || !p.onlyBranches(to) || len(labels) == 0 {
 		return labels
 	}
 	code := p.instructions[from.first : from.last+1]
@@ -95,6 +97,12 @@ func (p *program) markOutcome(from, to *block, labels []uint64) []uint64 {
 		labels[len(labels)-1] = failed
 	}
 	return labels
+}
+
+// onlyBranches matches a block that does nothing but jump on the top of the stack, or on its negation.
+func (p *program) onlyBranches(b *block) bool {
+	code := p.instructions[b.first : b.last+1]
+	return code[len(code)-1].Op == vm.JUMPI && (len(code) == 3 || len(code) == 4 && code[1].Op == vm.ISZERO) && p.staticTarget(b) != nil
 }
 
 func isCall(in Instruction) bool {

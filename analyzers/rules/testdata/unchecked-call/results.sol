@@ -81,6 +81,12 @@ contract Results {
 
     function approves() external { token.approve(msg.sender, 1); }
 
+    function attemptsEach(Collectible[] calldata list) external {
+        for (uint256 i = 0; i < list.length; i++) {
+            try list[i].transferFrom(msg.sender, address(this), 1) {} catch {}
+        }
+    }
+
     function attempts() external {
         try token.transfer(msg.sender, 1) returns (bool ok) { require(ok); } catch {}
     }
