@@ -118,8 +118,11 @@ func (c *compilation) repair(piecemeal bool) {
 			c.giveUpImporters(cause)
 			continue
 		}
-		function, extent := memberAt(rejected)
+		function, extent := c.memberAt(rejected)
 		member := harness.Member{File: rejected.file, Range: extent}
+		if extent.End > 0 && !extent.Contains(rejected.extent.Start) {
+			cause.extent, cause.message = extent, "ParserError: this declaration is not finished"
+		}
 		switch {
 		case handled[member]:
 		case extent.End == 0 || c.changes.Removed[member]:
@@ -137,16 +140,21 @@ func (c *compilation) repair(piecemeal bool) {
 
 // memberAt returns the declaration that can be left out for an error, or the zero range if there is none.
 // Variables and types are left out only if they do not parse, because all that uses them goes too.
-func memberAt(rejected rejection) (*syntax.Function, syntax.Range) {
+func (c *compilation) memberAt(rejected rejection) (*syntax.Function, syntax.Range) {
 	outline, offset := rejected.file.Outline(), rejected.extent.Start
 	contract, function := outline.At(offset)
 	if rejected.kind == "ParserError" {
-		members := outline.Members
+		extents := bodiless(outline.Members)
 		if contract != nil {
-			members = contract.Members
+			extents = append(extents, bodiless(contract.Members)...)
 		}
-		if extent, found := unparsed(outline, members, offset); found {
-			return nil, extent
+		for _, extent := range extents {
+			// Solc reads on past a declaration that is not finished, and blames what follows.
+			unfinished := !strings.ContainsAny(outline.Text[extent.End-1:extent.End], ";}")
+			removed := c.changes.Removed[harness.Member{File: rejected.file, Range: extent}]
+			if !removed && (extent.Contains(offset) || unfinished && extent.End <= offset) {
+				return nil, extent
+			}
 		}
 	}
 	if function == nil {
@@ -155,9 +163,7 @@ func memberAt(rejected rejection) (*syntax.Function, syntax.Range) {
 	return function, function.Range
 }
 
-// unparsed finds the declaration without a body that a parser error belongs to.
-// Solc reports one that is not finished at the first token after it.
-func unparsed(outline *syntax.File, members syntax.Members, offset int) (syntax.Range, bool) {
+func bodiless(members syntax.Members) []syntax.Range {
 	var extents []syntax.Range
 	for _, function := range members.Functions {
 		if !function.Implemented() {
@@ -167,14 +173,6 @@ func unparsed(outline *syntax.File, members syntax.Members, offset int) (syntax.
 	for _, other := range members.Others {
 		extents = append(extents, other.Range)
 	}
-	if at := slices.IndexFunc(extents, func(extent syntax.Range) bool {
-		unfinished := !strings.ContainsAny(outline.Text[extent.End-1:extent.End], ";}")
-		return unfinished && extent.End <= offset && len(outline.TokensIn(syntax.Range{Start: extent.End, End: offset})) == 0
-	}); at >= 0 {
-		return extents[at], true
-	}
-	if at := slices.IndexFunc(extents, func(extent syntax.Range) bool { return extent.Contains(offset) }); at >= 0 {
-		return extents[at], true
-	}
-	return syntax.Range{}, false
+	slices.SortFunc(extents, func(a, b syntax.Range) int { return a.Start - b.Start })
+	return extents
 }

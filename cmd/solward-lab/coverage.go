@@ -16,8 +16,8 @@ import (
 func init() {
 	command := &cobra.Command{Use: "coverage", Short: "Measure how much code compiles, and how many functions get opcodes"}
 	command.AddCommand(&cobra.Command{
-		Use:   "projects FOLDER...",
-		Short: "Measure projects on disk, without configuration",
+		Use:   "projects NAME|FOLDER...",
+		Short: "Measure real projects, such as solady, or folders, without configuration",
 		Args:  cobra.MinimumNArgs(1),
 		RunE:  coverProjects,
 	})
@@ -36,7 +36,7 @@ func coverProjects(cmd *cobra.Command, paths []string) error {
 	solidity := corpus.NewCompiler(folders, 1)
 	defer solidity.Close()
 	for _, path := range paths {
-		program, err := corpus.OnDisk(path)
+		program, err := openProject(cmd, path)
 		if err != nil {
 			return err
 		}
@@ -47,6 +47,17 @@ func coverProjects(cmd *cobra.Command, paths []string) error {
 		printTally(cmd.OutOrStdout(), path, tally)
 	}
 	return nil
+}
+
+func openProject(cmd *cobra.Command, name string) (corpus.Program, error) {
+	if !corpus.IsProject(name) {
+		return corpus.OnDisk(name)
+	}
+	folder, err := corpus.Project(cmd.Context(), folders, name)
+	if err != nil {
+		return corpus.Program{}, err
+	}
+	return corpus.OnDisk(folder)
 }
 
 func coverRecords(cmd *cobra.Command, collection, set string, size int) error {

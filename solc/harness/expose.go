@@ -58,9 +58,9 @@ func (b *builder) isAbstract(subject Subject, missing gaps) bool {
 	if subject.Contract.Abstract || constructor != nil && constructor.Internal() {
 		return true
 	}
-	// From 0.6 a missing function makes solc demand the keyword, and from 0.7 missing arguments do.
-	return !b.since(6, 0) && len(missing.functions) > 0 ||
-		!b.since(7, 0) && slices.ContainsFunc(missing.constructors, func(base Subject) bool { return base != subject })
+	// From 0.6 solc demands the keyword.
+	lacksArguments := slices.ContainsFunc(missing.constructors, func(base Subject) bool { return base != subject })
+	return !b.since(6, 0) && len(missing.functions) > 0 || lacksArguments
 }
 
 // writeHarness derives a contract from the subject, so that the subject's own heirs gain no entry point.

@@ -137,7 +137,7 @@ func (b *builder) nameSources() []*Source {
 		isTarget[target.File] = true
 	}
 	var imported, targets []*Source
-	for _, file := range b.Job.Files() {
+	for _, file := range crowdedFirst(b.Job.Files(), isTarget) {
 		source := &Source{File: file, Target: isTarget[file]}
 		if b.sources[file] = source; source.Target {
 			source.Name, targets = fmt.Sprintf("t%05d.sol", len(targets)), append(targets, source)

@@ -103,12 +103,14 @@ func (j *Job) Files() []*File {
 	return files
 }
 
-// Sizes of a batch, in bytes of the targets' closures added up, which is roughly what code generation costs.
+// A target's weight estimates solc's time for it: the bytes of its closure, from which code is
+// generated, and ownWeight times its own bytes, which are also checked and printed as a tree.
 const (
-	// smallestBatch is about what a further worker takes to start.
-	smallestBatch = 400 << 10
+	ownWeight = 10
+	// smallestBatch is about what a further worker takes to warm up.
+	smallestBatch = 600 << 10
 	// largestBatch bounds a worker's memory.
-	largestBatch = 4 << 20
+	largestBatch = 10 << 20
 )
 
 // Split cuts the job into batches of like size for the given number of workers. Neighbouring
@@ -118,6 +120,9 @@ func (j *Job) Split(workers int) []*Job {
 	for i, target := range j.Targets {
 		for _, file := range target.Closure {
 			weights[i] += len(file.Text)
+		}
+		if target.File != nil {
+			weights[i] += ownWeight * len(target.File.Text)
 		}
 		total += weights[i]
 	}

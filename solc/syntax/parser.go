@@ -207,7 +207,7 @@ func (p *parser) declaration() Declaration {
 func (p *parser) function(contractName string) *Function {
 	first := p.next
 	function := &Function{Kind: p.take()}
-	if p.isIdentifier(0) {
+	if p.isIdentifier(0) && (!p.atDefinition() || p.word(0) == "constructor") {
 		function.Name = p.take()
 	}
 	function.Parameters = p.parameters()
