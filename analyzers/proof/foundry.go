@@ -23,6 +23,8 @@ type Test struct {
 	StandIns, Prelude, Check []string
 	// Arguments and Value go to the constructor.
 	Arguments, Value string
+	// Proxied is true if the code runs on fresh storage, as behind a proxy.
+	Proxied bool
 }
 
 // OldestTestCompiler is the first version of solc that compiles the tests.
@@ -62,7 +64,7 @@ func Foundry(summary string, test Test, placement Placement) string {
 		"Oldest": OldestTestCompiler, "Summary": summary, "Test": test, "Placement": placement, "Accounts": accounts,
 		"Uses":     func(helper string) bool { return strings.Contains(body, helper+"(") },
 		"Attacker": attackerSource, "StandIn": standInSource,
-		"StartTime": sandbox.StartTime, "BlockTime": sandbox.BlockTime, "CallGas": sandbox.CallGas, "Ether": startingEther,
+		"GasPrice": uint64(sandbox.GasPrice), "StartTime": sandbox.StartTime, "BlockTime": sandbox.BlockTime, "CallGas": sandbox.CallGas, "Ether": startingEther,
 	})
 	return text.String()
 }
@@ -177,7 +179,11 @@ func (w *world) stepLiterals(s scenario) []string {
 }
 
 func (w *world) test(prelude, check []string) Test {
-	test := Test{Contract: w.name, Prelude: prelude, Check: check, Arguments: w.inputLiteral(w.deployment.call), Value: valueLiteral(&w.deployment.value)}
+	prelude = append(w.stepLiterals(w.initialization), prelude...)
+	test := Test{
+		Contract: w.name, Prelude: prelude, Check: check,
+		Arguments: w.inputLiteral(w.deployment.call), Value: valueLiteral(&w.deployment.value), Proxied: w.proxied,
+	}
 	// A stand-in that is never called may still be asked whether it has code.
 	body, used := strings.Join(slices.Concat(prelude, check, []string{test.Arguments}), "\n"), w.usedStandIns()
 	for i, address := range w.standIns {
@@ -186,6 +192,12 @@ func (w *world) test(prelude, check []string) Test {
 			continue
 		}
 		test.StandIns = append(test.StandIns, fmt.Sprintf("addStandIn(%s);", literal))
+		if !slices.Contains(used, address) {
+			continue
+		}
+		for _, holder := range w.fixedAddresses {
+			test.StandIns = append(test.StandIns, fmt.Sprintf("StandIn(payable(%s)).standInFund(%s, target);", literal, w.addressLiteral(holder)))
+		}
 		for _, selector := range w.addressGetters {
 			test.StandIns = append(test.StandIns, fmt.Sprintf("StandIn(payable(%s)).standInAnswerWithSelf(0x%08x);", literal, selector))
 		}

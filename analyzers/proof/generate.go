@@ -27,11 +27,13 @@ type generator struct {
 	numbers []uint256.Int
 	// length is that of every array in the call at hand, for the same reason.
 	length int
+	// runaways holds the functions that some number has sent into an endless loop.
+	runaways map[*function]bool
 }
 
 func newGenerator(w *world) *generator {
 	payable := slices.DeleteFunc(slices.Clone(w.functions), func(f *function) bool { return !f.IsPayable() })
-	return &generator{world: w, random: rand.New(rand.NewPCG(1, 1)), payable: payable}
+	return &generator{world: w, random: rand.New(rand.NewPCG(1, 1)), payable: payable, runaways: map[*function]bool{}}
 }
 
 func pick[T any](g *generator, options ...T) T { return options[g.random.IntN(len(options))] }
@@ -45,6 +47,8 @@ func (g *generator) story() scenario {
 	caller := pick(g, deployer, deployer, user, user)
 	if len(g.policy.callers) > 0 {
 		caller = pick(g, g.policy.callers...)
+	} else if len(g.fixedAddresses) > 0 && g.chance(30) {
+		caller = pick(g, g.fixedAddresses...)
 	}
 	var s scenario
 	for g.chance(40) {
@@ -54,7 +58,7 @@ func (g *generator) story() scenario {
 		s = append(s, g.funding())
 	}
 	for percent := 70; g.chance(percent); percent = 35 {
-		s = append(s, g.step(caller, pick(g, g.helpful...)))
+		s = append(s, g.step(pick(g, caller, caller, caller, caller, user), pick(g, g.helpful...)))
 	}
 	if g.policy.needs != nil {
 		s = append(s, g.step(pick(g, deployer, user, stranger), g.policy.needs))
@@ -80,9 +84,11 @@ func (g *generator) funding() step {
 	switch tokens := g.usedStandIns(); {
 	case len(g.payable) > 0 && g.chance(75):
 		s := g.step(user, pick(g, g.payable...))
+		// An argument may have to repeat the value.
+		s = s.replacing(*uint256.NewInt(ether), amount)
 		s.value = amount
 		return s
-	case g.policy.forcesEther && g.chance(70):
+	case g.policy.forcesEther && len(g.payable) == 0 && g.chance(70):
 		return step{action: forceEther, from: user, to: target(), value: amount}
 	case len(tokens) > 0 && g.chance(50):
 		return step{from: user, to: pick(g, tokens...), call: helperCalls().transfer.with(wordOf(target()), amount)}
@@ -165,9 +171,9 @@ func (g *generator) argument(kind *abi.Type, from common.Address, f *function) a
 	case abi.BoolTy:
 		a.set(uint256.Int{bit(g.chance(65))})
 	case abi.FixedBytesTy:
-		a.set(uint256.Int{3: pick[uint64](g, 1, 1, 2, 0) << 56})
+		a.set(pick(g, uint256.Int{3: 1 << 56}, uint256.Int{3: 1 << 56}, uint256.Int{3: 2 << 56}, uint256.Int{}, *new(uint256.Int).SetAllOne()))
 	default:
-		a.set(g.integer(kind, isOutsider(from)))
+		a.set(g.integer(kind, isOutsider(from), f))
 	}
 	return a
 }
@@ -182,7 +188,7 @@ func (g *generator) bytes(from common.Address) []byte {
 
 func (g *generator) address(from common.Address, f *function) common.Address {
 	switch {
-	case f == g.constructor:
+	case f == g.constructor || f == g.initializer:
 		return pick(g, deployer, g.standIns[g.random.IntN(argumentStandIns)])
 	case isOutsider(from):
 		return pick(g, from, from, from, stranger, attacker, user, user, deployer, standInAt(0), standInAt(0))
@@ -192,9 +198,10 @@ func (g *generator) address(from common.Address, f *function) common.Address {
 	return pick(g, from, user, user, standInAt(0), standInAt(0))
 }
 
-func (g *generator) integer(kind *abi.Type, wild bool) uint256.Int {
+func (g *generator) integer(kind *abi.Type, wild bool, f *function) uint256.Int {
+	const runawayBits = 7
 	number := g.number(wild)
-	if number.BitLen() > kind.Size && !(wild && number.BitLen() == 256) {
+	if number.BitLen() > kind.Size && (!wild || number.BitLen() < 256) || g.runaways[f] && number.BitLen() > runawayBits && g.chance(95) {
 		return uint256.Int{pick[uint64](g, 0, 1, 1, 2, 10)}
 	}
 	return number
@@ -215,19 +222,4 @@ func (g *generator) number(wild bool) uint256.Int {
 	number := uint256.Int{pick[uint64](g, 0, 0, 1, 1, 1, 2, 10, 100, 1000, ether, ether, 2*ether, 10*ether, sandbox.StartTime+7*day)}
 	g.numbers = append(g.numbers, number)
 	return number
-}
-
-// plainDeployment returns the likeliest deployment: a stand-in of its own for each address, and the same number throughout.
-func (g *generator) plainDeployment(number uint64) step {
-	given := 0
-	c := g.call(deployer, g.constructor).mapWords(func(word *argument) {
-		switch {
-		case word.kind.T == abi.AddressTy:
-			word.set(wordOf(standInAt(given % argumentStandIns)))
-			given++
-		case word.kind.T == abi.UintTy && word.kind.Size >= 64:
-			word.set(uint256.Int{number})
-		}
-	})
-	return step{from: deployer, call: c}
 }

@@ -18,13 +18,13 @@ func newFailedCallGoal(_ *subject, candidate *rules.Candidate) goal {
 	return failedCallGoal{token: candidate.Kind == "token"}
 }
 
-func (failedCallGoal) policy() policy { return policy{trust: unlimited} }
+func (failedCallGoal) policy() policy { return policy{trust: unlimited, forcesEther: true} }
 
 // canRefuse reports whether an address could hold a contract that rejects calls.
 func (w *world) canRefuse(address common.Address) bool {
 	word := wordOf(address)
 	_, isAccount := addressIn(&word)
-	return isAccount && (!w.chain.HasCode(address) || address == attacker || w.isStandIn(address))
+	return isAccount && (len(w.chain.Code(address)) == 0 || address == attacker || w.isStandIn(address))
 }
 
 func (g failedCallGoal) judge(w *world, r *run) conclusion {

@@ -64,8 +64,8 @@ func proveBlocked(w *world, open, blocked scenario, payee common.Address) *Proof
 }
 
 const (
-	// sampleSize is how often the growing call is repeated between two measurements of gas.
-	sampleSize = 6
+	// sampleElements is about how many elements lie between two measurements of gas.
+	sampleElements = 6
 	// growthSteps is the budget for really growing the list until the call runs out of gas.
 	growthSteps = 30_000_000
 	// firstNewcomer is the first of the numbers and addresses that make repeated calls differ.
@@ -95,9 +95,15 @@ func (g growthGoal) judge(w *world, r *run) conclusion {
 		return nil
 	}
 	for _, way := range waysToGrow(r.scenario, index) {
-		short, long := w.play(way.repeated(sampleSize)).key, w.play(way.repeated(2*sampleSize)).key
-		if short.Err == nil && long.Err == nil && len(long.hits) >= len(short.hits)+sampleSize && long.Gas > short.Gas+sampleSize {
-			return func(ctx context.Context) (*Proof, error) { return way.prove(ctx, w, short, long) }
+		once := w.play(way.repeated(1)).key
+		added := len(once.hits) - len(r.key.hits)
+		if once.Err != nil || added <= 0 {
+			continue
+		}
+		calls := max(sampleElements/added, 1)
+		short, long := w.play(way.repeated(calls)).key, w.play(way.repeated(2*calls)).key
+		if short.Err == nil && long.Err == nil && len(long.hits) >= len(short.hits)+calls && long.Gas > short.Gas+uint64(len(long.hits)) {
+			return func(ctx context.Context) (*Proof, error) { return way.prove(ctx, w, calls, short, long) }
 		}
 	}
 	return nil
@@ -136,11 +142,12 @@ func (g growth) repeated(count int) scenario {
 	return g.scenario.inserting(g.index, repeats...)
 }
 
-// prove grows the list to the length that the two samples predict, and sees the call run out of gas.
-func (g growth) prove(ctx context.Context, w *world, short, long *outcome) (*Proof, error) {
-	perCall := (long.Gas - short.Gas) / sampleSize
+// prove grows the list to the length that the two samples predict, which lie a number of calls apart,
+// and sees the call run out of gas.
+func (g growth) prove(ctx context.Context, w *world, calls int, short, long *outcome) (*Proof, error) {
+	perCall := (long.Gas - short.Gas) / uint64(calls)
 	perElement := (long.Gas - short.Gas) / uint64(len(long.hits)-len(short.hits))
-	count := 2*sampleSize + int((sandbox.CallGas-long.Gas)/perCall) + 1
+	count := 2*calls + int((sandbox.CallGas-long.Gas)/perCall) + 1
 	// The samples' few elements may cost a little more than the many that follow.
 	count += count / 50
 	deadline := w.chain.Steps + growthSteps
@@ -167,7 +174,7 @@ func (g growth) prove(ctx context.Context, w *world, short, long *outcome) (*Pro
 	steps = append(steps, g.narrateRepeats(w, count+1))
 	return &Proof{
 		Summary: fmt.Sprintf("Each element costs %s %d gas, so from about %d elements on it passes a transaction's limit of %d.", name, perElement, length, params.MaxTxGas),
-		Steps:   append(steps, w.narrate(g.scenario[g.index+1:])[1:]...),
+		Steps:   append(steps, w.narrate(g.scenario[g.index+1:])[1+len(w.initialization):]...),
 		Values:  []Value{{"gas of " + name, strconv.FormatUint(w.play(g.scenario).key.Gas+params.TxGas, 10), fmt.Sprint("over ", params.MaxTxGas)}},
 		Test:    g.test(w, count),
 	}, nil

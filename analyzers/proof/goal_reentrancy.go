@@ -70,7 +70,7 @@ func isRecordGetter(f *function, entry *evm.Entry) bool {
 }
 
 func (g reentrancyGoal) policy() policy {
-	return policy{callers: append(slices.Clone(outsiders), attacker, attacker), trust: paying, doors: g.doors}
+	return policy{callers: append(slices.Clone(outsiders), attacker, attacker), trust: paying, doors: g.doors, forcesEther: true}
 }
 
 // serial returns the scenario with the inner call as a transaction of its own, before or after the key step.

@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	maxScenarioSteps = 8
+	maxScenarioSteps = 10
 	// maxWait is the longest that a scenario waits for a deadline.
 	maxWait = 20 * 365 * day
 )
@@ -50,7 +50,7 @@ func (g *generator) mutateOnce(s scenario) scenario {
 		if again.action == transact && g.chance(50) {
 			again.from = pick(g, people...)
 		}
-		return s.inserting(pick(g, before, keyIndex), again)
+		return s.inserting(pick(g, before, keyIndex), slices.Repeat(scenario{again}, pick(g, 1, 1, 1, 2, 4))...)
 	case choice == 5:
 		return s.editing(index, func(edited *step) { edited.wait = g.wait() })
 	case choice == 6 && key.inner != nil:
@@ -135,7 +135,7 @@ func (g *generator) substitute(s scenario, index int, old, wanted uint256.Int) (
 	case isAddress && old == wordOf(current.from) && g.canSend(account) && g.chance(70):
 		return s.editing(index, func(edited *step) { edited.from = account }), true
 	}
-	if seconds, found := s.timeUntil(index, &old, &wanted); found {
+	if seconds, found := s.timeUntil(g.deployed.Time(), index, &old, &wanted); found {
 		return s.editing(index, func(edited *step) { edited.wait += seconds }), true
 	}
 	if _, wasAddress := addressIn(&old); !wasAddress || !slices.Contains(people, common.Address(old.Bytes20())) && !g.isStandIn(account) {
@@ -154,8 +154,8 @@ func (g *generator) canSend(address common.Address) bool {
 }
 
 // timeUntil returns how much later a step must come, if a comparison was between its time or block and a later one.
-func (s scenario) timeUntil(index int, old, wanted *uint256.Int) (uint64, bool) {
-	now := uint64(sandbox.StartTime)
+func (s scenario) timeUntil(start uint64, index int, old, wanted *uint256.Int) (uint64, bool) {
+	now := start
 	for _, earlier := range s[:index+1] {
 		now += sandbox.BlockTime + earlier.wait
 	}

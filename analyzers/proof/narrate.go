@@ -12,6 +12,9 @@ import (
 // narrate returns the deployment and a scenario's steps in words.
 func (w *world) narrate(s scenario) []Step {
 	deployment := w.describe(&w.deployment, "deploys")
+	if w.proxied {
+		deployment.Text = strings.TrimSuffix(deployment.Text, ".") + " behind a proxy."
+	}
 	if standIns := w.usedStandIns(); len(standIns) > 0 {
 		names := make([]string, len(standIns))
 		for i, address := range standIns {
@@ -21,6 +24,7 @@ func (w *world) narrate(s scenario) []Step {
 			strings.TrimSuffix(deployment.Text, "."), strings.Join(names, " and "))
 	}
 	steps := []Step{deployment}
+	s = slices.Concat(w.initialization, s)
 	for i := range s {
 		steps = append(steps, w.narrateStep(&s[i])...)
 	}

@@ -130,7 +130,8 @@ type policy struct {
 	doors []*function
 	// needs is a function that must be called before the key step, or nil.
 	needs *function
-	// lures has an insider start the key step's transaction, and forcesEther allows the action of that name.
+	// lures has an insider start the key step's transaction, and forcesEther allows that action
+	// on a contract with no payable function.
 	lures, forcesEther bool
 	// watch, if set, sees each instruction of the key step's own frame.
 	watch watcher

@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ethereum/go-ethereum/accounts/abi"
-	"github.com/ethereum/go-ethereum/core/vm"
-
 	"solward/analyzers/proof/sandbox"
 	"solward/analyzers/rules"
 )
@@ -19,8 +16,6 @@ const (
 	tryOverhead = 600
 	// rounds is how many deployments share the budget, if the constructor leaves a choice.
 	rounds = 4
-	// deploymentTries bounds the search for arguments that the constructor accepts.
-	deploymentTries = 150
 )
 
 // A searcher looks for a scenario that meets a goal.
@@ -39,7 +34,7 @@ func (t *Task) search(ctx context.Context, link Linker) (*Proof, error) {
 	}
 	s := &searcher{generator: newGenerator(w), goal: t.goal, budget: t.Budget}
 	count := 1
-	if len(s.constructor.Inputs) > 0 {
+	if len(s.constructor.Inputs) > 0 || s.initializer != nil && len(s.initializer.Inputs) > 0 {
 		count = rounds
 	}
 	for round := range count {
@@ -64,68 +59,6 @@ func (t *Task) search(ctx context.Context, link Linker) (*Proof, error) {
 
 func (s *searcher) spent() int { return s.chain.Steps + s.tries*tryOverhead }
 
-// findDeployment deploys the subject. The first two rounds start from plain arguments.
-func (s *searcher) findDeployment(ctx context.Context, round int) error {
-	s.numbers = nil
-	deployment := s.step(deployer, s.constructor)
-	if round < 2 {
-		deployment = s.plainDeployment([]uint64{1000, ether}[round])
-	}
-	var failed outcome
-	for range deploymentTries {
-		if failed = s.deploy(deployment); failed.Err == nil {
-			return nil
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		if s.spent() > s.budget/2 || len(s.constructor.Inputs) == 0 && !s.constructor.IsPayable() {
-			break
-		}
-		deployment = s.repair(deployment, failed.hints)
-	}
-	return constructorError(failed.Receipt)
-}
-
-// repair returns a deployment that may get past the comparison at which another failed.
-func (s *searcher) repair(deployment step, hints []hint) step {
-	const attempts = 6
-	for range attempts {
-		old, wanted, found := s.pickHint(hints)
-		if !found {
-			break
-		}
-		// Of several equal arguments, it may be that only some must change.
-		changed, wanted := deployment, s.near(wanted)
-		changed.call = deployment.call.mapWords(func(word *argument) {
-			if word.word == old && s.chance(60) {
-				word.set(wanted)
-			}
-		})
-		if deployment.value == old && s.constructor.IsPayable() {
-			changed.value = wanted
-		}
-		if changed != deployment && s.policy.allows(&changed) && s.chance(80) {
-			return changed
-		}
-	}
-	if s.chance(70) {
-		s.vary(&deployment)
-		return deployment
-	}
-	return s.step(deployer, s.constructor)
-}
-
-func constructorError(failed sandbox.Receipt) error {
-	if !errors.Is(failed.Err, vm.ErrExecutionReverted) {
-		return fmt.Errorf("the constructor fails: %w", failed.Err)
-	}
-	if reason, err := abi.UnpackRevert(failed.Output); err == nil {
-		return fmt.Errorf("the constructor reverts with %s for all the arguments that were tried", quoteText(reason))
-	}
-	return errors.New("the constructor reverts for all the arguments that were tried")
-}
-
 // explore returns a scenario that meets the goal, or nil when the budget is spent.
 func (s *searcher) explore(ctx context.Context, budget int) (scenario, error) {
 	const warmUp = 8
@@ -148,6 +81,9 @@ func (s *searcher) explore(ctx context.Context, budget int) (scenario, error) {
 			continue
 		}
 		s.noteProgress(r)
+		if s.noteRunaways(r) {
+			continue
+		}
 		if s.tracer.discoveries > known {
 			corpus = append(corpus, r)
 		}
@@ -189,6 +125,16 @@ func (s *searcher) noteProgress(r *run) {
 	s.tracer.note(uint64(r.rank()), uint64(min(len(r.key.hits), 3)), bit(s.chain.Balance(target()).IsZero()), uint64(gain+1))
 }
 
+// noteRunaways reports whether a step hit the step limit. Its function is only given small numbers from then on.
+func (s *searcher) noteRunaways(r *run) (found bool) {
+	for i := range r.outcomes {
+		if errors.Is(r.outcomes[i].Err, sandbox.ErrStopped) {
+			s.runaways[r.scenario[i].call.function], found = true, true
+		}
+	}
+	return found
+}
+
 // promising returns the better of some runs, and of equal ones the newer.
 func (s *searcher) promising(corpus []*run) *run {
 	best := s.random.IntN(len(corpus))
@@ -224,6 +170,6 @@ func (s *searcher) conclude(ctx context.Context, found scenario) (*Proof, error)
 	}
 	// The proof names only the stand-ins that this scenario calls.
 	clear(s.touched)
-	s.deploy(s.deployment)
+	s.redeploy()
 	return judge(found)(ctx)
 }

@@ -36,6 +36,14 @@ func simplifications(s scenario) iter.Seq[scenario] {
 	}
 }
 
+// addressSwaps returns pairs of an argument and a more natural one: a person for a stand-in, and an outsider's own address.
+func addressSwaps(sender common.Address) [][2]common.Address {
+	if isOutsider(sender) {
+		return [][2]common.Address{{standInAt(0), sender}, {deployer, sender}, {user, sender}}
+	}
+	return [][2]common.Address{{standInAt(0), user}, {standInAt(0), stranger}}
+}
+
 func (s scenario) simplifyStep(index int) []scenario {
 	var simpler []scenario
 	current := s[index]
@@ -48,11 +56,9 @@ func (s scenario) simplifyStep(index int) []scenario {
 	if plainer, found := map[common.Address]common.Address{attacker: stranger, deployer: user}[current.from]; found {
 		simpler = append(simpler, s.editing(index, func(edited *step) { edited.from = plainer }))
 	}
-	if isOutsider(current.from) {
-		for _, other := range []common.Address{standInAt(0), deployer, user} {
-			if selfish := current.replacing(wordOf(other), wordOf(current.from)); selfish != current {
-				simpler = append(simpler, s.editing(index, func(edited *step) { *edited = selfish }))
-			}
+	for _, swap := range addressSwaps(current.from) {
+		if swapped := current.replacing(wordOf(swap[0]), wordOf(swap[1])); swapped != current {
+			simpler = append(simpler, s.editing(index, func(edited *step) { *edited = swapped }))
 		}
 	}
 	for _, number := range current.numbers() {

@@ -30,6 +30,9 @@ type subject struct {
 	stubs []bool
 
 	constructor *function
+	// initializer, if set, finishes the deployment. proxied is true if the constructor locks it.
+	initializer *function
+	proxied     bool
 	// functions holds what can be called, and helpful what may prepare the fault, each as often as it should be tried.
 	functions, helpful []*function
 	// faulty is the function that leads to the instruction at faultPC.
@@ -78,6 +81,7 @@ func newSubject(candidate *rules.Candidate) (*subject, error) {
 	s.readCode(contract)
 	s.findAddressGetters(contract)
 	s.findHelpful(contract, entry)
+	s.findInitializer(contract)
 	s.key = s.digest(candidate)
 	return s, nil
 }

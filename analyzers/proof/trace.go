@@ -163,7 +163,9 @@ func (t *tracer) Enter(op vm.OpCode, to common.Address, input []byte, value *big
 	if t.isStandIn(to) && len(input) > 0 && !isTokenCall(input) {
 		t.outcome.guessed = true
 	}
-	t.touched[to] = true
+	if len(input) > 0 {
+		t.touched[to] = true
+	}
 	t.frames = append(t.frames, entered)
 }
 

@@ -35,9 +35,11 @@ type world struct {
 
 	standIns   []common.Address
 	deployment step
-	// empty and deployed are the moments before and after the deployment.
+	// initialization holds the call of the initializer, if one was made.
+	initialization scenario
+	// empty and deployed are the moments before and after those two.
 	empty, deployed sandbox.Snapshot
-	// touched holds the addresses that were called.
+	// touched holds the addresses that were called with some input.
 	touched map[common.Address]bool
 }
 
@@ -63,7 +65,7 @@ func newWorld(ctx context.Context, s *subject, p policy, link Linker) (*world, e
 func (w *world) linkLibraries(ctx context.Context, code *solc.Code, link Linker) error {
 	for _, offset := range slices.Sorted(maps.Keys(code.Libraries)) {
 		address, definition := common.Address(code.Bytes[offset:]), code.Libraries[offset]
-		if w.chain.HasCode(address) {
+		if len(w.chain.Code(address)) > 0 {
 			continue
 		}
 		if definition == nil {
@@ -85,8 +87,8 @@ func (w *world) addStandIn(address common.Address) {
 	w.standIns = append(w.standIns, address)
 	w.chain.Install(address, standInCode)
 	w.chain.Fund(address, inEther(startingEther))
-	for _, person := range people {
-		w.prepare(address, helperCalls().fund.with(wordOf(person), wordOf(target())))
+	for _, holder := range slices.Concat(people, w.fixedAddresses) {
+		w.prepare(address, helperCalls().fund.with(wordOf(holder), wordOf(target())))
 	}
 	for _, selector := range w.addressGetters {
 		w.prepare(address, helperCalls().answerWithSelf.with(uint256.Int{3: uint64(selector) << 32}))
@@ -116,22 +118,6 @@ func (w *world) query(to common.Address, c *call) *uint256.Int {
 		return new(uint256.Int).SetBytes32(receipt.Output)
 	}
 	return new(uint256.Int)
-}
-
-// deploy starts afresh with a deployment.
-func (w *world) deploy(deployment step) outcome {
-	w.chain.Restore(w.empty)
-	var o outcome
-	w.tracer.begin(&o, false, 0)
-	o.Receipt = w.chain.Send(sandbox.Message{
-		From: deployer, Origin: deployer, Input: slices.Concat(w.creation.Bytes, deployment.call.input), Value: deployment.value,
-		MaxSteps: maxDeploymentSteps, Observer: constructorTracer{w.tracer},
-	})
-	if o.Err == nil && !w.chain.HasCode(target()) {
-		o.Err = errors.New("it leaves no code")
-	}
-	w.deployment, w.deployed = deployment, w.chain.Snapshot()
-	return o
 }
 
 // A run is a scenario with the outcome of each step that was played.

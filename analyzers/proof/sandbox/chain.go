@@ -19,6 +19,8 @@ const (
 	StartTime = 1_768_000_008
 	// BlockTime is the number of seconds between blocks. A block's number is its timestamp divided by it.
 	BlockTime = 12
+	// GasPrice is what contracts see. Nobody is charged, so that balances show only what the code moved.
+	GasPrice = params.GWei
 	// CallGas is what a transaction can spend on execution under the cap of EIP-7825.
 	CallGas = params.MaxTxGas - params.TxGas
 
@@ -122,7 +124,7 @@ func (c *Chain) Send(message Message) Receipt {
 	c.observer, c.deadline = message.Observer, c.Steps+message.MaxSteps
 	c.evm.Context.Time = c.time
 	c.evm.Context.BlockNumber.SetUint64(c.time / BlockTime)
-	c.evm.TxContext = vm.TxContext{Origin: message.Origin, GasPrice: new(uint256.Int)}
+	c.evm.TxContext = vm.TxContext{Origin: message.Origin, GasPrice: uint256.NewInt(GasPrice)}
 	c.ledger.Prepare(params.Rules{}, message.From, common.Address{}, &message.To, c.precompiles, nil)
 	snapshot := c.ledger.Snapshot()
 	var receipt Receipt
@@ -160,8 +162,8 @@ func (c *Chain) Restore(snapshot Snapshot) {
 	c.time = snapshot.time
 }
 
-// Time returns the timestamp of the next transaction.
-func (c *Chain) Time() uint64 { return c.time }
+// Time returns the moment's timestamp.
+func (s Snapshot) Time() uint64 { return s.time }
 
 // Wait lets seconds pass.
 func (c *Chain) Wait(seconds uint64) { c.time += seconds }
@@ -176,8 +178,8 @@ func (c *Chain) Install(address common.Address, code []byte) {
 	c.ledger.SetCode(address, code, tracing.CodeChangeGenesis)
 }
 
-// HasCode reports whether an address is a contract's.
-func (c *Chain) HasCode(address common.Address) bool { return c.ledger.GetCodeSize(address) > 0 }
+// Code returns the code at an address.
+func (c *Chain) Code(address common.Address) []byte { return c.ledger.GetCode(address) }
 
 // Balance returns the Ether of an account, in wei.
 func (c *Chain) Balance(address common.Address) *uint256.Int { return c.ledger.GetBalance(address) }

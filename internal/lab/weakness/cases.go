@@ -31,31 +31,38 @@ func (e expectation) site(faulty bool) Site {
 
 // TryCases runs the tools on each project in the folder whose expect.json is about weaknesses.
 func (l *Lab) TryCases(ctx context.Context, folder string, tools ...Tool) ([]Trial, error) {
+	var trials []Trial
+	err := l.visitCases(ctx, folder, func(name string, compiled *subject, sites []Site) error {
+		trial, err := l.try(ctx, compiled, tools)
+		trial.ID, trial.Sites = name, sites
+		trials = append(trials, trial)
+		return err
+	})
+	return trials, err
+}
+
+func (l *Lab) visitCases(ctx context.Context, folder string, visitor func(name string, compiled *subject, sites []Site) error) error {
 	names, err := fs.Glob(os.DirFS(folder), "*/expect.json")
 	if err != nil || len(names) == 0 {
-		return nil, fmt.Errorf("no cases in %s: name their folder with --cases", folder)
+		return fmt.Errorf("no cases in %s: name their folder with --cases", folder)
 	}
-	var trials []Trial
 	for _, name := range names {
 		sites, err := readExpectations(filepath.Join(folder, name))
 		if err != nil {
-			return nil, err
+			return err
 		}
 		if slices.ContainsFunc(sites, func(site Site) bool { return !slices.Contains(Rules, site.Rule) }) {
 			continue
 		}
 		compiled, err := l.compileFolder(ctx, filepath.Join(folder, path.Dir(name)))
 		if err != nil {
-			return nil, err
+			return err
 		}
-		trial, err := l.try(ctx, compiled, tools)
-		if err != nil {
-			return nil, err
+		if err := visitor(path.Dir(name), compiled, sites); err != nil {
+			return err
 		}
-		trial.ID, trial.Sites = path.Dir(name), sites
-		trials = append(trials, trial)
 	}
-	return trials, nil
+	return nil
 }
 
 func readExpectations(file string) ([]Site, error) {

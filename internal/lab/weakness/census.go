@@ -20,7 +20,7 @@ func (l *Lab) PrintExamples(ctx context.Context, out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "rule\tbasis\tlabel\texamples\tvalidation\tsolc 0.8\tshown by evidence alone")
 	for _, rule := range Rules {
-		for _, basis := range []Basis{ByReading, ByMutation, ByDataSet, ByAudit} {
+		for _, basis := range []Basis{ByReading, ByExecution, ByMutation, ByDataSet, ByAudit} {
 			for _, positive := range []bool{true, false} {
 				group := slices.DeleteFunc(slices.Clone(examples), func(e Example) bool { return e.Rule != rule || e.Basis != basis || e.Positive != positive })
 				if len(group) > 0 {

@@ -32,6 +32,8 @@ type Basis string
 const (
 	// ByReading is a model-labelled verdict.
 	ByReading Basis = "reading"
+	// ByExecution marks a candidate whose harm a proof has shown.
+	ByExecution Basis = "execution"
 	// ByMutation marks a candidate that is in a twin, and was weaker or absent in its original.
 	ByMutation Basis = "mutation"
 	// ByDataSet is a firm public label.
@@ -59,7 +61,7 @@ func (l *Lab) TrainingExamples(ctx context.Context) ([]Example, error) {
 	}
 	examples, err := visit(ctx, l, records, func(compiled *subject) ([]Example, error) {
 		candidates := candidatesOf(compiled)
-		examples := labelCandidates(compiled, candidates, read)
+		examples := labelCandidates(ctx, compiled, candidates, read)
 		if compiled.record.Set != corpus.Unreported {
 			return examples, nil
 		}
@@ -69,11 +71,16 @@ func (l *Lab) TrainingExamples(ctx context.Context) ([]Example, error) {
 	return slices.Concat(examples...), err
 }
 
-func labelCandidates(compiled *subject, candidates []Candidate, read verdicts) []Example {
+func labelCandidates(ctx context.Context, compiled *subject, candidates []Candidate, read verdicts) []Example {
 	sites := Sites(compiled.record, compiled.files)
 	var examples []Example
 	for _, candidate := range candidates {
-		if positive, basis := labelOf(compiled.record, candidate, sites, read); basis != "" {
+		positive, basis := labelOf(compiled.record, candidate, sites, read)
+		// Execution shows what can be done. Only a reader can tell that it is meant to be so.
+		if basis != ByReading && !positive && compiled.confirms(ctx, candidate) {
+			positive, basis = true, ByExecution
+		}
+		if basis != "" {
 			examples = append(examples, Example{compiled.provenance(), candidate, positive, basis})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"solward/analyzers/rules"
 	"solward/internal/lab/corpus"
 	"solward/internal/lab/peers"
 	"solward/solc"
@@ -57,6 +58,8 @@ type subject struct {
 	record       *corpus.Record
 	files        map[string]string
 	compilations []corpus.Compilation
+	// origins holds what lies behind each result of candidatesOf.
+	origins map[origin]*rules.Candidate
 }
 
 func (l *Lab) compile(ctx context.Context, program corpus.Program) (*subject, error) {

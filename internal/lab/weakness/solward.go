@@ -62,6 +62,7 @@ func (c Candidate) Strong() bool { return c.Evidence[0] >= 0.5 }
 // candidatesOf returns the strongest candidate of each rule at each statement, for several contracts may inherit one.
 func candidatesOf(compiled *subject) []Candidate {
 	var candidates []Candidate
+	compiled.origins = map[origin]*rules.Candidate{}
 	for _, compilation := range compiled.compilations {
 		for _, found := range analyzers.Analyse(compilation.Unit, "evidence").Candidates {
 			candidate := compiled.candidate(found)
@@ -70,7 +71,10 @@ func candidatesOf(compiled *subject) []Candidate {
 				candidates = append(candidates, candidate)
 			} else if candidate.Evidence[0] > candidates[i].Evidence[0] {
 				candidates[i] = candidate
+			} else {
+				continue
 			}
+			compiled.origins[origin{candidate.Rule, candidate.Place}] = found
 		}
 	}
 	return candidates
