@@ -80,7 +80,7 @@ func labelCandidates(ctx context.Context, compiled *subject, candidates []Candid
 		if basis != ByReading && !positive && compiled.confirms(ctx, candidate) {
 			positive, basis = true, ByExecution
 		}
-		if basis != "" {
+		if basis != "" && (!positive || basis == ByExecution || candidate.leads(candidates)) {
 			examples = append(examples, Example{compiled.provenance(), candidate, positive, basis})
 		}
 	}
@@ -92,8 +92,8 @@ func labelCandidates(ctx context.Context, compiled *subject, candidates []Candid
 // Public positives include faults that the rules' definitions leave out, such as an overflow that only the owner
 // can cause, so for the same reason they label only what the rule itself would report.
 func labelOf(record *corpus.Record, candidate Candidate, sites []Site, read verdicts) (positive bool, basis Basis) {
-	if real, found := read[candidate.claim(record)]; found {
-		return real, ByReading
+	if said, found := read[candidate.claim(record)]; found {
+		return said.real, ByReading
 	}
 	for _, site := range sites {
 		if site.Rule == candidate.Rule && !site.Weak && site.Holds(candidate.File, candidate.Line) && (!site.Faulty || candidate.Strong()) {
@@ -113,8 +113,9 @@ func (l *Lab) twinExamples(ctx context.Context, original *subject, before []Cand
 		return nil, err
 	}
 	var examples []Example
-	for _, candidate := range candidatesOf(twin) {
-		if slices.ContainsFunc(mutations, candidate.stemsFrom) && !slices.ContainsFunc(before, candidate.matches) {
+	after := candidatesOf(twin)
+	for _, candidate := range after {
+		if slices.ContainsFunc(mutations, candidate.stemsFrom) && candidate.leads(after) && !slices.ContainsFunc(before, candidate.matches) {
 			examples = append(examples, Example{original.provenance(), candidate, true, ByMutation})
 		}
 	}
@@ -142,6 +143,12 @@ func (l *Lab) compileTwin(ctx context.Context, original *subject) (*subject, []m
 func (w Warning) stemsFrom(mutation mutate.Mutation) bool {
 	// An array's limit is dropped where it grows, and the loop is elsewhere.
 	return w.Rule == mutation.Rule && (w.Function == qualified(mutation.Contract, mutation.Function) || w.Rule == "gas-dos")
+}
+
+// leads reports whether no candidate of the same rule and function is stronger. A function's fault is credited
+// to its strongest candidate, and says nothing of the near misses beside it.
+func (c Candidate) leads(all []Candidate) bool {
+	return !slices.ContainsFunc(all, func(other Candidate) bool { return c.matches(other) && other.Evidence[0] > c.Evidence[0] })
 }
 
 // matches reports whether the original already had the candidate, with at least its strength.

@@ -98,10 +98,10 @@ func printDetails(out io.Writer, trial Trial, listing Listing, read verdicts) {
 }
 
 func (v verdicts) describe(c claim) string {
-	switch real, found := v[c]; {
+	switch said, found := v[c]; {
 	case !found:
 		return "UNREAD"
-	case real:
+	case said.real:
 		return "TRUE"
 	}
 	return "FALSE"

@@ -18,6 +18,9 @@ import (
 // precisionSample is the number of warnings on the held-out projects that are read.
 const precisionSample = 100
 
+// contextLines bounds how much of a long function is printed on each side of a warning.
+const contextLines = 30
+
 // A drawn warning is one of a random sample.
 type drawn struct {
 	Warning
@@ -62,7 +65,7 @@ func (l *Lab) Review(ctx context.Context, out io.Writer, listing Listing, count 
 		}
 		warnings = slices.DeleteFunc(warnings, func(w drawn) bool {
 			_, seen := read[w.claim(w.record)]
-			read[w.claim(w.record)] = false
+			read[w.claim(w.record)] = verdict{}
 			return seen || !slices.Contains(listing.Rules, w.Rule)
 		})
 		for _, warning := range warnings[:min(count, len(warnings))] {
@@ -88,11 +91,14 @@ func printForReview(out io.Writer, warning drawn) error {
 			outlines[place.File] = syntax.Parse(text)
 		}
 		mapper := solc.NewMapper(text)
-		for _, function := range outlines[place.File].AllFunctions() {
+		for contract, function := range outlines[place.File].AllFunctions() {
+			if len(printed) > 0 && contract != nil && contract.Kind == "library" {
+				continue
+			}
 			first, last := mapper.Position(function.Start, solc.UTF8).Line+1, mapper.Position(function.End, solc.UTF8).Line+1
 			if first <= place.Line && place.Line <= last && !slices.Contains(printed, function) {
 				printed = append(printed, function)
-				printLines(out, text, first, last, place.Line)
+				printLines(out, text, max(first, place.Line-contextLines), min(last, place.Line+contextLines), place.Line)
 			}
 		}
 	}

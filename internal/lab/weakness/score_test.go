@@ -59,7 +59,7 @@ func TestLabelsNeverRestOnAnAuditorsSilenceAlone(t *testing.T) {
 	if _, basis := labelOf(record, strong, nil, nil); basis != "" {
 		t.Errorf("an unread strong candidate is labelled by %s", basis)
 	}
-	if positive, basis := labelOf(record, strong, nil, verdicts{strong.claim(record): true}); !positive || basis != ByReading {
+	if positive, basis := labelOf(record, strong, nil, verdicts{strong.claim(record): {real: true}}); !positive || basis != ByReading {
 		t.Errorf("a verdict gives %t by %s", positive, basis)
 	}
 }

@@ -119,7 +119,7 @@ func (l *Lab) printPrecision(ctx context.Context, t table) error {
 	}
 	warnings := shuffleWarnings(trials)
 	sample := warnings[:min(precisionSample, len(warnings))]
-	isTrue := func(w drawn) bool { return read[w.claim(w.record)] }
+	isTrue := func(w drawn) bool { return read[w.claim(w.record)].real }
 	confirmed := count(sample, isTrue)
 	bounds := metrics.Proportion(confirmed, len(sample))
 	ours := fmt.Sprintf("%d true (95%%: %.0f to %.0f)", confirmed, 100*bounds.Low, 100*bounds.High)
@@ -128,6 +128,7 @@ func (l *Lab) printPrecision(ctx context.Context, t table) error {
 	}
 	measure := fmt.Sprintf("%d random warnings of the %d on %d held-out audited projects", len(sample), len(warnings), len(trials))
 	t.target(measure, ours, "not read", "80 true", bounds.Value >= 0.8)
+	t.aside("- true but minor", fmt.Sprint(count(sample, func(w drawn) bool { return read[w.claim(w.record)].minor })), "")
 	for _, rule := range Rules {
 		if sampled := count(sample, func(w drawn) bool { return w.Rule == rule }); sampled > 0 {
 			t.aside("- "+rule, fmt.Sprintf("%d of %d", count(sample, func(w drawn) bool { return w.Rule == rule && isTrue(w) }), sampled), "")

@@ -18,8 +18,15 @@ type claim struct{ record, function, rule string }
 
 func (c claim) String() string { return c.record + "\t" + c.function + "\t" + c.rule }
 
-// verdicts says of each claim that was read whether the weakness is real.
-type verdicts map[claim]bool
+// A verdict says whether a claim meets its rule's definition.
+type verdict struct {
+	real bool
+	// minor marks a real fault that no outsider can use and that loses no funds. Its reason starts with "minor:".
+	minor bool
+}
+
+// verdicts holds the claims that were read.
+type verdicts map[claim]verdict
 
 func readVerdicts(name string) (verdicts, error) {
 	text, err := verdictFiles.ReadFile("verdicts/" + name + ".tsv")
@@ -33,9 +40,11 @@ func readVerdicts(name string) (verdicts, error) {
 		if len(fields) != 5 {
 			return nil, fmt.Errorf("%s.tsv: %q does not have five fields", name, row)
 		}
-		if read[claim{fields[0], fields[1], fields[2]}], err = strconv.ParseBool(fields[3]); err != nil {
+		isReal, err := strconv.ParseBool(fields[3])
+		if err != nil {
 			return nil, fmt.Errorf("%s.tsv: %w", name, err)
 		}
+		read[claim{fields[0], fields[1], fields[2]}] = verdict{isReal, strings.HasPrefix(fields[4], "minor:")}
 	}
 	return read, nil
 }
