@@ -5,7 +5,7 @@ project_name: solward
 before:
   hooks:
     - bash -c 'scripts/licenses > THIRD_PARTY_LICENSES.txt'
-    - npm --prefix vscode-extension ci
+    - npm --prefix vscode-extension ci --ignore-scripts --no-audit --no-fund
 
 builds:
   - main: ./cmd/solward
