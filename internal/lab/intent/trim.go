@@ -20,6 +20,12 @@ func trim(files map[string]string) map[string]string {
 			copy(texts[path][token.Start:], token.In(text))
 			mentions[token.In(text)]++
 		}
+		for contract, function := range outlines[path].AllFunctions() {
+			if contract != nil && contract.Kind == "library" {
+				// A library's overloads do not need each other.
+				mentions[function.Name]--
+			}
+		}
 	}
 	removed := map[*syntax.Function]bool{}
 	for before := -1; before < len(removed); {
@@ -27,11 +33,11 @@ func trim(files map[string]string) map[string]string {
 		for path, outline := range outlines {
 			for contract, function := range outline.AllFunctions() {
 				isOptional := contract != nil && function.Kind == "function" && (contract.Kind != "contract" || function.Internal())
-				if !isOptional || removed[function] || mentions[function.Name] > 1 {
+				if !isOptional || removed[function] || mentions[function.Name] > ownMentions(contract) {
 					continue
 				}
 				removed[function] = true
-				for _, token := range outline.TokensIn(function.Range) {
+				for _, token := range outline.TokensIn(function.Body) {
 					mentions[token.In(outline.Text)]--
 				}
 				copy(texts[path][function.Start:], strings.Repeat(" ", function.End-function.Start))
@@ -43,6 +49,13 @@ func trim(files map[string]string) map[string]string {
 		trimmed[path] = string(text)
 	}
 	return trimmed
+}
+
+func ownMentions(contract *syntax.Contract) int {
+	if contract.Kind == "library" {
+		return 0
+	}
+	return 1
 }
 
 // relax lets a whole release series share one warm compiler, which also keeps every offset.
