@@ -42,6 +42,19 @@ type test struct {
 	limit *evm.Term
 }
 
+// isUnsetNumber reports whether the test is that an amount or an address is zero, and not a flag or a starting time.
+func (c test) isUnsetNumber() bool {
+	if c.value.Op != evm.Stored || c.holds || c.value.Bits <= 8 && !isSum(c.variable) {
+		return false
+	}
+	return !slices.ContainsFunc(c.variable.Writes, func(write *evm.Write) bool { return write.Value.From(evm.FromClock) })
+}
+
+// isSum tells a small number from a flag by the arithmetic that computes it.
+func isSum(variable *evm.Variable) bool {
+	return slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool { return write.Value.Bare().Op == evm.Add })
+}
+
 func (t *token) classify(f *flow, l literal) test {
 	var found test
 	switch value := l.value; {
@@ -103,7 +116,7 @@ func (t *token) classifyState(f *flow, l literal) test {
 		case len(place.Keys) > 0 && !place.KeyedBy(evm.FromCaller|evm.FromInput), t.supply[place.Variable], t.scales[place.Variable]:
 			return test{}
 		case isLock(f, place.Variable):
-			return test{kind: neutral}
+			return test{kind: neutral, variable: place.Variable}
 		case len(t.setters(place.Variable)) > 0 && (isFlagTest(l.value) || l.value.From(evm.FromClock)):
 			return test{kind: switched, variable: place.Variable}
 		}
@@ -113,11 +126,11 @@ func (t *token) classifyState(f *flow, l literal) test {
 
 // isFlagTest reports whether a value is a flag or a small state, by itself or compared with a constant.
 func isFlagTest(value *evm.Term) bool {
-	if value.Op == evm.Equal || value.Op == evm.Less {
+	if value.Op == evm.Equal || value.Op == evm.Less || value.Op == evm.Sub {
 		return slices.ContainsFunc(value.Args, func(arg *evm.Term) bool { return arg.Op == evm.Const }) &&
 			slices.ContainsFunc(value.Args, func(arg *evm.Term) bool { return isFlagTest(arg.Bare()) })
 	}
-	return value.Op == evm.Stored || value.Op == evm.Choice && value.Bits <= 8
+	return value.Op == evm.Stored || value.Op == evm.Choice && value.Bits <= 8 || value.Op == evm.And && value.Args[1].Op == evm.Const && isFlagTest(value.Args[0].Bare())
 }
 
 // isLock reports whether a transfer itself sets a variable and resets it.
@@ -133,13 +146,16 @@ func isLock(f *flow, variable *evm.Variable) bool {
 
 func (t *token) classifyRecord(l literal, variable *evm.Variable, side party) test {
 	found := test{party: side, variable: variable}
-	isStamped := slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool {
-		return t.flowOf(write.Entry) != nil && write.Value.From(evm.FromClock)
+	stamps := slices.DeleteFunc(slices.Clone(variable.Writes), func(write *evm.Write) bool {
+		return t.flowOf(write.Entry) == nil || !write.Value.From(evm.FromClock)
 	})
-	switch isSet := needsEntry(l); {
-	case l.value.From(evm.FromClock) && isStamped:
-		found.kind = tooSoon
-	case !isSet && !l.value.From(evm.FromClock):
+	switch isTimed := l.value.From(evm.FromClock); {
+	case isTimed && len(stamps) > 0:
+		if isRecent(l, stamps[0]) {
+			found.kind = tooSoon
+		}
+	case !isTimed && !isFlagTest(l.value):
+	case !isTimed && !needsEntry(l):
 		found.kind = unlisted
 	case isMarketList(variable):
 		found.kind = market
@@ -149,12 +165,23 @@ func (t *token) classifyRecord(l literal, variable *evm.Variable, side party) te
 	return found
 }
 
+// isRecent reports whether a literal holds for a stamp that is fresh, and no longer once enough time has passed.
+func isRecent(l literal, stamp *evm.Write) bool {
+	order, ok := l.ordering()
+	if !ok {
+		return l.value.Op == evm.Equal && l.holds
+	}
+	// A subtraction checks that the stamp is not in the future, which a plain stamp never is.
+	isUnderflowCheck := l.holds && len(order.low.Args) == 0 && order.high.Op == evm.Stored && len(stamp.Value.Bare().Args) == 0
+	return order.low.From(evm.FromClock) && !isUnderflowCheck
+}
+
 // needsEntry reports whether a literal is false for a record that was never written.
 func needsEntry(l literal) bool {
 	if order, ok := l.ordering(); ok {
 		return slices.ContainsFunc(placesIn(order.high), func(place *evm.Place) bool { return len(place.Keys) > 0 })
 	}
-	return l.holds
+	return l.holds != (l.value.Op == evm.Sub)
 }
 
 // marking returns a write with which a transfer puts one of its parties on a list, or nil.

@@ -34,14 +34,22 @@ func (t *token) sellTrap(r refusal, all []refusal) (evidence Evidence) {
 		evidence.Message = power(evidence.Setter, "keep any buyer from selling by entering it in `%s`", cause.variable.Name())
 	case cause.kind <= market && cause.kind >= unprivileged && sparesSome:
 		evidence.Strength, evidence.Message = firm, "Anyone can buy this token, but only privileged accounts can sell it"
+		// A check that does not itself spare anyone may only keep tokens from some wallet.
+		if len(r.own) == 1 && cause.kind == market && !holdsPool(cause.variable) {
+			evidence.Strength = doubtful
+		}
 		if pool := r.pool(); pool != nil && len(t.setters(pool)) > 0 {
 			evidence.Setter = &t.setters(pool)[0].Event
 			evidence.Message = fmt.Sprintf("Only privileged accounts can send tokens to `%s`, so buyers cannot sell there", pool.Name())
 		}
-	case cause.kind == market && cause.variable != nil && len(cause.variable.Writes) > 0 && isPool(cause.variable.Writes[0].Value):
+	case cause.kind == market && holdsPool(cause.variable):
 		evidence.Strength, evidence.Message = firm, "Anyone can buy this token, but every sale to its pool reverts"
 	}
 	return evidence
+}
+
+func holdsPool(variable *evm.Variable) bool {
+	return variable != nil && (isMarketList(variable) || slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool { return isPool(write.Value) }))
 }
 
 // pool returns the variable that names the market of a refused sale, or nil.

@@ -110,6 +110,8 @@ func (t *token) limits(refusals []refusal) (found []Evidence) {
 		case r.cause.kind == tooSoon:
 			evidence.Strength = likely
 			evidence.Message = fmt.Sprintf("An account must wait before its next %s, by the time kept in `%s`", subject, r.cause.variable.Name())
+		case r.cause.kind == tooLarge && t.balances.readBy(r.cause.limit) && len(t.settersOf(r.cause.limit)) == 0 && !t.isScaled(r.cause.limit):
+			evidence.Strength, evidence.Message = doubtful, fmt.Sprintf("Each %s is capped at a share of a balance", subject)
 		case r.cause.kind == tooLarge && r.cause.party == recipient:
 			evidence.Strength = strong
 			t.describeCap(&evidence, r.cause.limit, "what one account may hold")

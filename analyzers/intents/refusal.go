@@ -17,6 +17,10 @@ type literal struct {
 
 func literalOf(condition *evm.Term) literal {
 	value, holds := condition.Tested()
+	// Newer compilers compare with zero by subtracting from it.
+	if value.Op == evm.Sub && value.Args[0].Is(0) {
+		value = value.Args[1]
+	}
 	return literal{value.Bare(), holds}
 }
 
@@ -61,7 +65,10 @@ func (r refusal) has(wanted kind, side party) bool {
 }
 
 // hitsOnlySales reports whether the refusal needs the recipient to be a market.
-func (r refusal) hitsOnlySales() bool { return r.has(market, recipient) }
+// A list of recipients that only decides whether some other test applies is a list of markets.
+func (r refusal) hitsOnlySales() bool {
+	return r.has(market, recipient) || r.cause.kind > listed && r.has(listed, recipient)
+}
 
 // singlesOutSales reports whether the refusal's cause holds back sales and nothing else.
 func (r refusal) singlesOutSales(all []refusal) bool {
@@ -135,10 +142,14 @@ func sharedBranches(writes []*evm.Write) (shared []*evm.Condition) {
 // causeOf picks the check's most telling test. A check that only lets some accounts through takes its cause from the if around it.
 func causeOf(r refusal) test {
 	cause := slices.MaxFunc(r.own, func(a, b test) int { return int(a.kind - b.kind) })
-	if cause.kind >= switched {
+	switch {
+	case cause.kind == switched && cause.isUnsetNumber() && len(r.own) == 1:
+		// This is the check before a division, or before a transfer to some wallet.
+		return test{}
+	case cause.kind >= switched:
 		return cause
-	}
-	if slices.ContainsFunc(r.own, func(each test) bool { return each.kind == unknown }) {
+	case slices.ContainsFunc(r.own, func(each test) bool { return each.kind == unknown || each.kind == neutral && each.variable != nil }):
+		// The check is about something else, such as a reentrancy lock.
 		return test{}
 	}
 	for _, each := range r.context {

@@ -54,6 +54,9 @@ func isFraction(value *evm.Term) bool {
 // isDividend reports whether an account is paid a multiple of its balance, and keeps that balance.
 func (t *token) isDividend(call *evm.Call, payment evm.Payment) bool {
 	payee := payment.To.Bare()
+	if !payee.From(evm.FromCaller | evm.FromInput | evm.FromLoop) {
+		return false
+	}
 	isPayees := func(place *evm.Place) bool {
 		return t.isStake(place.Variable) && slices.ContainsFunc(place.Keys, func(key *evm.Term) bool { return key.Bare() == payee })
 	}

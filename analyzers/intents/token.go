@@ -129,6 +129,9 @@ func (f *flow) party(address *evm.Term) party {
 		return sender
 	case address.Op == evm.Input && address.Detail.Is(f.recipientAt):
 		return recipient
+	case address.Op == evm.Choice && address.From(evm.FromInput):
+		// Some tokens redirect a transfer in special cases.
+		return max(f.party(address.Args[0]), f.party(address.Args[1]))
 	}
 	return nobody
 }
