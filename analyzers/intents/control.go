@@ -36,7 +36,7 @@ func (t *token) steers(write *evm.Write) bool {
 	}
 	// A setter that lacks its check hands the power to everyone.
 	isPlain := len(write.Keys) == 0 && write.Value.Bare().Op == evm.Input
-	return isPlain && t.flowOf(write.Entry) == nil && !write.RunsOnce()
+	return isPlain && t.flowOf(write.Entry) == nil && !isInitializing(write)
 }
 
 // isRepeatedOnTransfer recognises the bookkeeping of a transfer inside a privileged function that also moves tokens.
@@ -140,4 +140,21 @@ func isTypeLimit(limit *evm.Term) bool {
 	value := &limit.Value
 	above, below := value.Clone().AddUint64(value, 1), value.Clone().SubUint64(value, 1)
 	return above.And(above, value).IsZero() || below.And(below, value).IsZero()
+}
+
+// isInitializing reports whether a write lies behind a flag that the same call raises, or a value that it first sets.
+func isInitializing(write *evm.Write) bool {
+	for condition := range write.Conditions.All() {
+		for literal := range condition.Term.Literals() {
+			for place := range literal.Places() {
+				closes := func(other *evm.Write) bool {
+					return other.Variable == place.Variable && (other.Value.Op == evm.Const || literal == condition.Term && literalOf(literal).value.Op == evm.Stored)
+				}
+				if slices.ContainsFunc(write.Entry.Writes, closes) {
+					return write.RunsOnce()
+				}
+			}
+		}
+	}
+	return false
 }

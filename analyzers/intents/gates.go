@@ -39,7 +39,7 @@ func (t *token) closer(cause test) *evm.Write {
 	for _, write := range t.setters(cause.variable) {
 		isPlainFlag := cause.value.Op == evm.Stored
 		switch {
-		case write.RunsOnce():
+		case isInitializing(write):
 		case write.Value.Op == evm.Const && isPlainFlag && write.Value.Is(0) == cause.holds:
 		case write.Value.From(evm.FromClock) && !write.Value.From(evm.FromInput) && (!cause.value.From(evm.FromClock) || !cause.value.From(evm.FromStorage)):
 		default:

@@ -17,7 +17,7 @@ func (t *token) mints() (found []Evidence) {
 			if !t.balances[write.Variable] || !t.isCredit(write) {
 				continue
 			}
-			if strength := t.mintStrength(write); strength > 0 && !write.RunsOnce() {
+			if strength := t.mintStrength(write); strength > 0 && !isInitializing(write) {
 				found = append(found, t.describeMint(write, strength))
 			}
 		}

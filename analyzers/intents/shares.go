@@ -28,7 +28,7 @@ func (t *token) movingBalances() (found []Evidence) {
 					message := fmt.Sprintf("Each transfer changes `%s`, which shares a cut of it among all holders in proportion to their balance", variable.Name())
 					found = append(found, Evidence{Intent: intent.Reflection, Strength: firm, Effect: &write.Event, Message: message})
 				}
-			case t.movesWithABalance(write) || write.RunsOnce():
+			case t.movesWithABalance(write) || isInitializing(write):
 			case f != nil:
 				message := fmt.Sprintf("A transfer can change `%s` by a formula, which rescales every balance", variable.Name())
 				found = append(found, Evidence{Intent: intent.Rebase, Strength: likely, Effect: &write.Event, Message: message})
