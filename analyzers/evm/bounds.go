@@ -152,8 +152,11 @@ func (b *Bounds) max(t *Term, depth int) *uint256.Int {
 	return best
 }
 
-// isPartOf reports whether whole is a sum or a product with the part as an operand.
+// isPartOf reports whether whole is a sum, a product or a bitwise Or with the part as an operand.
 func isPartOf(part, whole *Term) bool {
+	if whole.Op == Or && whole.Bits > 1 {
+		return slices.ContainsFunc(whole.Args, func(arg *Term) bool { return arg == part || isPartOf(part, arg) })
+	}
 	return (whole.Op == Add || whole.Op == Mul) && slices.Contains(whole.Args, part)
 }
 

@@ -144,9 +144,13 @@ func (m *machine) newCall(op vm.OpCode) *Call {
 func (m *machine) create(op vm.OpCode) {
 	call := m.newCall(op)
 	call.Value = m.pop()
-	m.drop(m.effects[op].pops - 1)
+	call.Data = m.mix(m.popRange()...)
+	if op == vm.CREATE2 {
+		m.drop(1)
+	}
 	call.Success.Bits = addressBits
 	m.state.lastCall = call
+	m.state.storage = &storage{previous: m.state.storage, call: call.Success}
 	m.push(call.Success)
 }
 

@@ -224,7 +224,7 @@ func (p *pass) reportWrap(operation *evm.Operation) bool {
 		strength = unlikely
 	case !direct || operation.Signed && operation.Op != evm.Cast || operation.Op == evm.Cast && isSplit(operation):
 		strength = doubtful
-	case write == nil && call == nil && !branch.Check || related && !isInput(operation.Right):
+	case write == nil && call == nil && !(branch.Check && hasEffect(operation)) || related && !isInput(operation.Right):
 		strength = doubtful
 	case write == nil || operation.Op == evm.Cast || related:
 		strength = likely
@@ -235,6 +235,16 @@ func (p *pass) reportWrap(operation *evm.Operation) bool {
 		"admin-only": adminOnly, "related-check": related,
 	})
 	return strength > doubtful
+}
+
+// hasEffect reports whether an input of the operation is also stored or sent, so that fooling a check gains something.
+func hasEffect(operation *evm.Operation) bool {
+	for part := range operation.Result.Parts(evm.FromInput) {
+		if part.Op == evm.Input && (storedBy(operation.Entry, part) != nil || sentBy(operation.Entry, part) != nil) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(operation.Entry.Writes, func(write *evm.Write) bool { return write.Loop != nil })
 }
 
 // isBitLevel reports whether an operation stands in a pure function that also uses assembly. Such code, like

@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/ethereum/go-ethereum/core/vm"
-
 	"solward/analyzers/evm"
 	"solward/solc"
 )
@@ -31,11 +29,8 @@ func (p *pass) reachOf(call *evm.Call) reach {
 	case call.IsStatic() || call.HasOnlyStipend():
 		return sealed
 	case call.Target == nil:
-		if created := createdContract(call.Syntax()); created != nil && callsOut(created, true) && call.Data.From(evm.FromCaller|evm.FromInput) {
-			return informed
-		}
-		return sealed
-	case call.Target.Bare().Op == evm.This || call.IsDelegate() && !p.isChosen(call.Target) || call.DeclaredView() || p.hasHarmlessCode(call.Target):
+		return p.reachOfCreation(call)
+	case call.Target.Bare().Op == evm.This || call.DeclaredView() || p.hasHarmlessCode(call.Target):
 		return sealed
 	case p.isChosen(call.Target):
 		return handedOver
@@ -46,7 +41,21 @@ func (p *pass) reachOf(call *evm.Call) reach {
 		}
 		return hooked
 	}
-	if call.Op == vm.CALL && slices.ContainsFunc(call.Args, (*evm.Term).IsSender) {
+	if slices.ContainsFunc(call.Args, (*evm.Term).IsSender) {
+		return informed
+	}
+	return trusted
+}
+
+// reachOfCreation judges a constructor, which is known code unless assembly deploys the caller's.
+func (p *pass) reachOfCreation(call *evm.Call) reach {
+	created := createdContract(call.Syntax())
+	switch {
+	case created != nil && !callsOut(created, true):
+		return sealed
+	case created == nil && call.Data.Bare().Op == evm.Input:
+		return handedOver
+	case p.isChosen(call.Data):
 		return informed
 	}
 	return trusted
@@ -59,6 +68,9 @@ func (p *pass) hasHarmlessCode(target *evm.Term) bool {
 	case evm.Success:
 		values = append(values, target.Call.Syntax())
 	case evm.Immutable:
+		if target.Node.Variant == "library" {
+			return !callsOut(target.Node, false)
+		}
 		values = assignedValues(target.Node)
 	case evm.Stored:
 		for _, write := range target.Place.Writes {

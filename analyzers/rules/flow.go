@@ -68,7 +68,7 @@ func dependsOnState(event *evm.Event, ignored *evm.Variable) bool {
 		for part := range r.Parts(evm.FromStorage | evm.FromCall | evm.FromClock | evm.FromEntropy | evm.FromHash) {
 			switch {
 			case part.Op == evm.Stored:
-				if part.Place.Variable != ignored && len(part.Place.Writes) > 0 && !isRestored(event.Entry, part.Place.Variable) {
+				if part.Place.Variable != ignored && isControlled(part.Place.Variable) && !isRestored(event.Entry, part.Place.Variable) {
 					return true
 				}
 			case part.Op == evm.Result, part.Op == evm.Hash, part.Op < evm.Const && len(part.Args) == 0:
@@ -76,6 +76,15 @@ func dependsOnState(event *evm.Event, ignored *evm.Variable) bool {
 			}
 		}
 		return false
+	})
+}
+
+// isControlled reports whether a variable can hold a caller back: something sets it, and not just anyone at any time.
+func isControlled(variable *evm.Variable) bool {
+	return len(variable.Writes) > 0 && !slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool {
+		isSwitch := len(write.Keys) == 0 && (isInput(write.Value) || write.Value.Op == evm.Const && len(variable.Writes) <= 2)
+		return isSwitch && write.Entry.Kind == evm.External && write.Access() == evm.Anyone && !isRestored(write.Entry, variable) &&
+			!isPaidFor(&write.Event) && !requires(&write.Event, func(r requirement) bool { return r.From(^(evm.FromInput | evm.FromCallValue)) })
 	})
 }
 

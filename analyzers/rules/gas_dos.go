@@ -208,10 +208,11 @@ func (p *pass) reportGrowth(branch *evm.Branch, count *evm.Place, growth *evm.Wr
 	calls := slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return loop.Contains(call.Loop) })
 	stopsEarly := slices.ContainsFunc(entry.Branches, func(other *evm.Branch) bool { return other != branch && other.Leaves == loop })
 	open := growthAccess(growth) < evm.Admin
+	adminOnly := branch.Access() == evm.Admin
 	ownList := growth.KeyedBy(evm.FromCaller) && count.KeyedBy(evm.FromCaller)
 	strength := arguable
 	switch {
-	case ownList || resumes || entry.Kind == evm.Internal:
+	case ownList || resumes || entry.Kind == evm.Internal || !open && adminOnly && !writes && !calls:
 		strength = doubtful
 	case open && (writes || calls):
 		strength = textbook
@@ -229,6 +230,6 @@ func (p *pass) reportGrowth(branch *evm.Branch, count *evm.Place, growth *evm.Wr
 		Message: fmt.Sprintf("This loop runs over all of %s, which %s can grow through %s until %s runs out of gas.", name, grower, quoteEntry(growth.Entry), quoteEntry(entry)),
 	}, strength, evidence{
 		"anyone-grows": open, "own-list": ownList, "loop-writes": writes, "loop-calls": calls,
-		"can-stop-early": stopsEarly, "admin-only": branch.Access() == evm.Admin,
+		"can-stop-early": stopsEarly, "admin-only": adminOnly,
 	})
 }

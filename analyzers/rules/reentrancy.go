@@ -42,14 +42,19 @@ type exposure struct {
 
 func findReentrancy(p *pass) {
 	for _, entry := range p.Entries {
-		if entry.Kind == evm.Constructor || len(entry.Writes) == 0 {
+		if entry.Kind == evm.Constructor {
 			continue
 		}
 		for _, call := range entry.Calls {
-			if reach := p.reachOf(call); reach != sealed {
-				if worst, found := p.worstExposure(call, reach); found {
-					p.reportReentrancy(call, reach, worst)
-				}
+			reach := p.reachOf(call)
+			if reach == sealed {
+				continue
+			}
+			if worst, found := p.worstExposure(call, reach); found {
+				p.reportReentrancy(call, reach, worst)
+			}
+			if reach >= hooked && entry.Kind == evm.External {
+				p.checkOutsideState(call, reach)
 			}
 		}
 	}
@@ -58,7 +63,7 @@ func findReentrancy(p *pass) {
 func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found bool) {
 	seen := map[*evm.Term]bool{}
 	for _, write := range call.Entry.Writes {
-		if seen[write.Address] && write.Bits == 256 || !call.Precedes(&write.Event) || isSettledBefore(call, write) {
+		if seen[write.Address] && write.Bits == 256 || !call.Precedes(&write.Event) || isSettledBefore(call, write) || isRestored(call.Entry, write.Variable) {
 			continue
 		}
 		seen[write.Address] = true
@@ -86,9 +91,9 @@ func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found
 // or restores a balance when the call failed.
 func isSettledBefore(call *evm.Call, late *evm.Write) bool {
 	return slices.ContainsFunc(call.Entry.Writes, func(early *evm.Write) bool {
-		_, debit := late.Change()
+		// What is credited before the call and cleared after it is paid out in between.
 		credit, _ := early.Change()
-		return early.Same(late.Place) && early.Precedes(&call.Event) && (credit == nil || debit == nil && !late.Value.Is(0))
+		return early.Same(late.Place) && early.Precedes(&call.Event) && (credit == nil || !late.Value.Is(0))
 	})
 }
 
@@ -248,7 +253,6 @@ func changedPart(value *evm.Term, call *evm.Call, stale *evm.Variable) string {
 }
 
 func (p *pass) reportReentrancy(call *evm.Call, reach reach, e exposure) {
-	adminOnly := call.Access() == evm.Admin
 	name, kind := quoteVariable(e.write.Variable), "cross-function"
 	message := fmt.Sprintf("%s is updated only after this call, so the callee can enter %s and use its old value.", name, quoteEntry(e.door))
 	switch {
@@ -270,7 +274,7 @@ func (p *pass) reportReentrancy(call *evm.Call, reach reach, e exposure) {
 	p.report(Candidate{
 		Kind: kind, Position: position, Message: message, Related: steps,
 		Event: &call.Event, Variable: e.write.Variable, Cause: &e.write.Event,
-	}, reentrancyStrength(reach, e, adminOnly), evidence{
+	}, reentrancyStrength(call, reach, e), evidence{
 		"callee-is-chosen":        reach == handedOver,
 		"moves-token":             payment.Token != nil,
 		"sends-ether":             call.SendsEther(),
@@ -278,20 +282,35 @@ func (p *pass) reportReentrancy(call *evm.Call, reach reach, e exposure) {
 		"stale-value-guards-call": e.reliance == guarding,
 		"same-function":           e.door == call.Entry,
 		"read-only":               kind == "read-only",
-		"admin-only":              adminOnly,
+		"admin-only":              call.Access() == evm.Admin,
 	})
 }
 
-func reentrancyStrength(reach reach, e exposure, adminOnly bool) float64 {
+// settlesClaim reports whether the late write ends the right to the call: it debits the caller, sets the flag that
+// allowed the call, or clears the Ether that was paid. A token's housekeeping during a transfer does none of these.
+func settlesClaim(call *evm.Call, e exposure) bool {
+	if selector := call.Entry.Selector; selector == evm.SelectorTransfer || selector == evm.SelectorTransferFrom {
+		return false
+	}
+	paysEther := call.SendsEther() && !call.HasSelector
+	return e.write.KeyedBy(evm.FromCaller) || e.reliance == guarding && e.write.Value.Op == evm.Const && e.write.Bits <= 8 || paysEther
+}
+
+func reentrancyStrength(call *evm.Call, reach reach, e exposure) float64 {
 	decisive := e.reliance >= guarding && e.partner == ""
+	added, _ := e.write.Change()
 	switch {
-	case adminOnly:
+	case call.Access() == evm.Admin:
 		return unlikely
+	case reach == hooked && pullsPayment(call) && added != nil:
+		// Coming back while paying in is no better than having paid in twice.
+		return doubtful
 	case reach == handedOver && decisive:
 		return textbook
 	case reach == handedOver || reach == hooked && decisive:
 		return likely
-	case reach == informed && decisive && e.write.KeyedBy(evm.FromCaller):
+	case decisive && added == nil && settlesClaim(call, e) && !call.Replay().Blocks(&call.Event):
+		// The callee is no stranger, but its code is unknown, and the very same call can be repeated.
 		return arguable
 	case reach >= informed || decisive:
 		return doubtful

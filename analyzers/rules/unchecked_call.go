@@ -49,6 +49,13 @@ func isMeasured(transfer *evm.Call) bool {
 	return before && after
 }
 
+// isBestEffortSweep reports whether the code takes the result and knowingly leaves it, when it passes spare Ether to
+// a wallet that an admin chose. If that fails, the Ether stays for the next time.
+func (p *pass) isBestEffortSweep(call *evm.Call) bool {
+	node := call.Syntax()
+	return node != nil && node.Parent.Kind != "ExpressionStatement" && call.Value.From(evm.FromBalance) && call.Data.Is(0) && !p.isChosen(call.Target)
+}
+
 func (p *pass) reportUnchecked(call *evm.Call, kind, format string) {
 	changesState := slices.ContainsFunc(call.Entry.Writes, func(write *evm.Write) bool { return !isRestored(call.Entry, write.Variable) })
 	adminOnly := call.Entry.Kind == evm.Constructor || call.Access() == evm.Admin
@@ -57,6 +64,8 @@ func (p *pass) reportUnchecked(call *evm.Call, kind, format string) {
 	switch {
 	case inAssembly && call.Entry.Kind == evm.Internal && !changesState:
 		// A library that is written in assembly drops a result on purpose.
+		strength = doubtful
+	case p.isBestEffortSweep(call):
 		strength = doubtful
 	case kind == "token" && adminOnly && !changesState:
 		strength = arguable

@@ -3,6 +3,7 @@ pragma solidity ^0.8.20;
 interface Token {
     function transfer(address to, uint256 amount) external returns (bool);
     function transferFrom(address from, address to, uint256 amount) external returns (bool);
+    function burn(address from, uint256 amount) external;
     function balanceOf(address who) external view returns (uint256);
 }
 
@@ -43,6 +44,7 @@ contract Callees {
     mapping(address => Stake) private stakes;
     mapping(address => bool) private minted;
     uint256 private fees;
+    bool private swapping;
 
     constructor(Token t, Router r) {
         token = t;
@@ -96,6 +98,39 @@ contract Callees {
     function trustedCallee() external {
         router.swap(fees);
         fees = 0;
+    }
+
+    function claimThroughUnknownCode() external {
+        router.swap(held[msg.sender]); // want "`held`"
+        held[msg.sender] = 0;
+    }
+
+    function trustedCalleeOnce() external {
+        if (!swapping) {
+            swapping = true;
+            router.swap(held[msg.sender]);
+            swapping = false;
+        }
+        held[msg.sender] -= 1;
+    }
+
+    function measuredDeposit(uint256 amount) external {
+        uint256 before = token.balanceOf(address(this));
+        require(token.transferFrom(msg.sender, address(this), amount)); // want "counted twice"
+        held[msg.sender] += token.balanceOf(address(this)) - before;
+    }
+
+    function cappedDeposit(uint256 amount) external {
+        require(held[msg.sender] + amount <= 100);
+        require(token.transferFrom(msg.sender, address(this), amount));
+        held[msg.sender] += amount;
+    }
+
+    function redeemShares() external {
+        uint256 shares = token.balanceOf(msg.sender);
+        (bool ok, ) = msg.sender.call{value: shares}(""); // want "another contract"
+        require(ok);
+        token.burn(msg.sender, shares);
     }
 
     function ownerOnly(address to) external {

@@ -28,6 +28,11 @@ contract Results {
         ok;
     }
 
+    function sweeps() external {
+        (bool ok, ) = address(token).call{value: address(this).balance}("");
+        ok;
+    }
+
     function overwritten(address a, address b) external {
         (bool ok, ) = a.call(""); // want
         (ok, ) = b.call("");
