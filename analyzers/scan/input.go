@@ -1,0 +1,114 @@
+package scan
+
+import (
+	"cmp"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+	"sync"
+
+	"solward/internal/fault"
+	"solward/solc/project"
+	"solward/solc/syntax"
+)
+
+// placeholder matches where the address of a library is yet to be linked.
+var placeholder = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`__.{36}__`) })
+
+// DecodeHex reads bytecode with or without 0x, in either case. White space may stand anywhere.
+func DecodeHex(text string) ([]byte, error) {
+	text = strings.TrimPrefix(strings.ToLower(strings.Join(strings.Fields(text), "")), "0x")
+	if strings.Contains(text, "__") {
+		text = placeholder().ReplaceAllString(text, strings.Repeat("0", 40))
+	}
+	code, err := hex.DecodeString(text)
+	if _, invalid := errors.AsType[hex.InvalidByteError](err); invalid {
+		at := strings.IndexFunc(text, func(r rune) bool { return !strings.ContainsRune("0123456789abcdef", r) })
+		return nil, fault.New(fault.NotHex, "the code is not hex: it has %.1q after %d digits", text[at:], at)
+	} else if err != nil {
+		return nil, fault.New(fault.OddHex, "the code has an odd number of hex digits, %d: it may be cut short", len(text))
+	}
+	return code, nil
+}
+
+// Hex scans runtime code that is written in hex.
+func Hex(text string) (*Result, error) {
+	code, err := DecodeHex(text)
+	if err != nil {
+		return nil, err
+	}
+	return Bytecode(code)
+}
+
+// artifactCode is bytecode as Hardhat writes it, a string, or as Foundry and solc do, an object.
+type artifactCode string
+
+func (c *artifactCode) UnmarshalJSON(data []byte) error {
+	var wrapped struct{ Object string }
+	if json.Unmarshal(data, &wrapped) == nil {
+		*c = artifactCode(wrapped.Object)
+		return nil
+	}
+	return json.Unmarshal(data, (*string)(c))
+}
+
+// A Record is a line of a stream, or a compiler's artifact.
+type Record struct {
+	ID json.RawMessage
+	// Runtime comes before Source, if both are there.
+	Runtime *string
+	Source  *string
+	// Contract names the contract to read from the source.
+	Contract string
+
+	DeployedBytecode *artifactCode
+	EVM              struct{ DeployedBytecode *artifactCode }
+}
+
+// ParseRecord decodes JSON. With an error, the record still has its ID if that could be read.
+func ParseRecord(data []byte) (record Record, err error) {
+	if err := json.Unmarshal(data, &record); err != nil {
+		return record, fault.OfJSON(err)
+	}
+	return record, nil
+}
+
+// Scan scans the record's code.
+func (r Record) Scan() (*Result, error) {
+	switch artifact := cmp.Or(r.DeployedBytecode, r.EVM.DeployedBytecode); {
+	case artifact != nil:
+		return Hex(string(*artifact))
+	case r.Runtime != nil && (*r.Runtime != "" || r.Source == nil):
+		return Hex(*r.Runtime)
+	case r.Source == nil:
+		return nil, fault.New(fault.NoCode, `the JSON has none of "runtime", "source" and "deployedBytecode"`)
+	case len(*r.Source) > project.MaxFileSize:
+		return nil, fault.New(fault.TooLarge, "the source has %d bytes, and the limit is %d", len(*r.Source), project.MaxFileSize)
+	}
+	return scanSource(syntax.Parse(strings.TrimPrefix(*r.Source, "\ufeff")), nil, r.Contract)
+}
+
+// SourceFile scans a contract of a Solidity file, with the bases that the file imports.
+func SourceFile(snapshot *project.Snapshot, options project.Options, path, contract string) (*Result, error) {
+	target := snapshot.Plan([]string{path}, options)[0].Targets[0]
+	if target.File == nil {
+		return nil, fault.New(fault.Unreadable, "%s", target.Problems[0].Message)
+	}
+	var imports []*syntax.File
+	for _, file := range target.Closure {
+		if file != target.File {
+			imports = append(imports, file.Outline())
+		}
+	}
+	return scanSource(target.File.Outline(), imports, contract)
+}
+
+func scanSource(file *syntax.File, imports []*syntax.File, contract string) (*Result, error) {
+	source, err := ReadSource(file, imports, contract)
+	if err != nil {
+		return nil, err
+	}
+	return source.Scan()
+}

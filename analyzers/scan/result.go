@@ -1,0 +1,77 @@
+// Package scan says how much a contract that the user did not write resembles known scams,
+// and what its bytecode alone shows of weaknesses and intents.
+package scan
+
+import (
+	"fmt"
+	"math"
+
+	"solward/analyzers"
+	"solward/models/malicious"
+)
+
+// Coverage goes with every score that a user reads.
+const Coverage = "The models know Ponzi schemes, rug pulls, honeypots and front-running bots, not phishing. " +
+	"A low score does not mean that a contract is safe."
+
+// The verdicts.
+const (
+	Suspicious = "suspicious"
+	NoMatch    = "no-match"
+	// Proxy is for code that only forwards its calls. The models do not judge it, and its score is 0.
+	Proxy = "proxy"
+)
+
+const maxReasons = 3
+
+// A Result is what a scan says of one contract.
+type Result struct {
+	// Score lies between 0 and 1, and from one half the verdict is Suspicious.
+	Score   float64 `json:"score"`
+	Verdict string  `json:"verdict"`
+	// Closest is the kind to which the score refers.
+	Closest *malicious.Kind `json:"closest,omitempty"`
+	// Model is "bytecode" or "source".
+	Model    string    `json:"model"`
+	Contract string    `json:"contract,omitempty"`
+	Proxies  []Hop     `json:"proxies,omitempty"`
+	Reasons  []string  `json:"reasons"`
+	Findings []Finding `json:"findings"`
+	// Problems names the code that was not analysed.
+	Problems []string `json:"problems"`
+}
+
+// A Finding is a weakness or an intent of one entry point.
+type Finding struct {
+	// Selector is in hex, or "fallback".
+	Selector string `json:"selector"`
+	// Signature is one that has the selector. It need not be the author's.
+	Signature  string             `json:"signature,omitempty"`
+	Rule       string             `json:"rule"`
+	Severity   analyzers.Severity `json:"severity"`
+	Confidence float64            `json:"confidence"`
+	Message    string             `json:"message"`
+}
+
+func newResult(model string) *Result {
+	return &Result{Model: model, Reasons: []string{}, Findings: []Finding{}, Problems: []string{}}
+}
+
+func (r *Result) setVerdict(verdict malicious.Verdict) {
+	r.Score, r.Verdict, r.Closest = math.Floor(verdict.Score*1e6)/1e6, NoMatch, &verdict.Kind
+	if verdict.Suspicious() {
+		r.Verdict = Suspicious
+	}
+}
+
+// Summary gives the verdict and the score in words. It rounds down, so that 0.50 is always suspicious.
+func (r *Result) Summary() string {
+	score := math.Floor(r.Score*100) / 100
+	switch r.Verdict {
+	case Suspicious:
+		return fmt.Sprintf("resembles %s (score %.2f)", r.Closest.Plural(), score)
+	case Proxy:
+		return "not judged: it only forwards calls to other code"
+	}
+	return fmt.Sprintf("no close match with known scams (score %.2f)", score)
+}

@@ -1,0 +1,81 @@
+package malicious
+
+import (
+	"bytes"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/ethereum/go-ethereum/core/vm"
+	"pgregory.net/rapid"
+
+	"solward/models/nn"
+)
+
+func opcodes(ops ...vm.OpCode) (code []byte) {
+	for _, op := range ops {
+		code = append(code, byte(op))
+	}
+	return code
+}
+
+func TestCommandsLeaveOutTheOpeningAndTheMoves(t *testing.T) {
+	code := Code{Opcodes: opcodes(vm.PUSH1, vm.PUSH1, vm.MSTORE, vm.CALLDATALOAD, vm.SHR, vm.DUP1, vm.PUSH4, vm.EQ, vm.JUMPI, vm.JUMPDEST, vm.SWAP1, vm.SSTORE)}
+	if got, want := code.Commands(), opcodes(vm.EQ, vm.JUMPI, vm.SSTORE); !bytes.Equal(got, want) {
+		t.Errorf("got %x, want %x", got, want)
+	}
+}
+
+func TestWindowsCoverEveryCommandOnce(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		commands := bytes.Repeat([]byte{1, 2, 3, 4, 5, 6, 7}, 500)[:rapid.IntRange(0, 3500).Draw(t, "length")]
+		windows := Windows(commands)
+		if !bytes.Equal(slices.Concat(windows...), commands) || slices.ContainsFunc(windows, func(w []byte) bool { return len(w) == 0 || len(w) > Window }) {
+			t.Fatalf("%d windows", len(windows))
+		}
+	})
+}
+
+func TestTheDecoderDoesNotSeeAhead(t *testing.T) {
+	decoder, tape := NewDecoder(nn.NewParams(1)), nn.Infer()
+	defer tape.Release()
+	first, _ := decoder.read(tape, []byte{1, 2, 3})
+	second, _ := decoder.read(tape, []byte{1, 2, 9})
+	if !slices.Equal(first.Row(1), second.Row(1)) || slices.Equal(first.Row(2), second.Row(2)) {
+		t.Error("a command must change its own row and no earlier one")
+	}
+}
+
+func TestTheVerdictTurnsAtTheKindsOwnThreshold(t *testing.T) {
+	jury := Jury{Neural: 1, Linear: 2, Thresholds: Logits{Ponzi: -1, RugPull: 5, Bot: math.Inf(1)}}
+	if got := jury.Judge(Logits{Ponzi: 1, RugPull: 4, Honeypot: -1, Bot: 99}, Logits{Ponzi: -1}); got != (Verdict{Ponzi, 0.5}) || !got.Suspicious() {
+		t.Errorf("got %+v", got)
+	}
+}
+
+// The second variable mostly copies the first, and the third stands alone.
+func TestFitNetworkFindsTheOneDependency(t *testing.T) {
+	var sample Sample
+	random := rand.New(rand.NewPCG(1, 1))
+	draw := func() Level { return Level(random.IntN(int(levels))) }
+	for index := range 2000 {
+		row := []Level{draw(), draw(), draw()}
+		if index%4 != 0 {
+			row[1] = row[0]
+		}
+		sample.Rows, sample.Weights = append(sample.Rows, row), append(sample.Weights, 1)
+	}
+	network := FitNetwork(sample)
+	arcs := slices.Concat(network[0].Parents, network[1].Parents)
+	if len(arcs) != 1 || arcs[0] == 2 || len(network[2].Parents) > 0 {
+		t.Errorf("got %+v", network)
+	}
+	total := 0.0
+	for row := range Level(27) {
+		total += math.Exp(network.LogLikelihood([]Level{row % 3, row / 3 % 3, row / 9}))
+	}
+	if math.Abs(total-1) > 1e-9 {
+		t.Errorf("the probabilities add up to %v", total)
+	}
+}

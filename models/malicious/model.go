@@ -1,0 +1,158 @@
+package malicious
+
+import (
+	"bytes"
+	"embed"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"solward/models/intent"
+	"solward/models/nn"
+)
+
+// Version is that of the files that hold a Jury or Networks.
+const Version = 1
+
+// The files of the models.
+const (
+	DecoderFile        = "decoder.bin"
+	CodePatternsFile   = "code-patterns.bin"
+	CodeJuryFile       = "code-jury.gob"
+	NetworksFile       = "networks.gob"
+	AdaptersFile       = "source-adapters.bin"
+	SourcePatternsFile = "source-patterns.bin"
+	SourceJuryFile     = "source-jury.gob"
+)
+
+const adapterRank = 8
+
+//go:embed weights
+var embedded embed.FS
+
+// Embedded returns the folder of weights that ships in the program.
+func Embedded() fs.FS {
+	folder, _ := fs.Sub(embedded, "weights") // Sub fails only on an invalid path.
+	return folder
+}
+
+// A CodeReader is the decoder with the head that fine-tuning adds.
+type CodeReader struct {
+	*Decoder
+	Head *Head
+}
+
+// NewCodeReader adds the weights of the decoder and of the head to two sets, which may be the same.
+func NewCodeReader(decoder, head *nn.Params) *CodeReader {
+	return &CodeReader{NewDecoder(decoder), newHead(head, decoderWidth)}
+}
+
+// Logits scores one contract.
+func (r *CodeReader) Logits(code Code) Logits { return r.Head.Logits(r.summaries(code.Commands())) }
+
+// A CodeModel judges runtime code. It is safe for concurrent use.
+type CodeModel struct {
+	Reader   *CodeReader
+	Patterns *Patterns
+	Jury     Jury
+	Networks Networks
+}
+
+// LoadCodeModel reads the model from a folder.
+func LoadCodeModel(folder fs.FS) (*CodeModel, error) {
+	reader, patterns := nn.EmptyParams(), nn.EmptyParams()
+	m := &CodeModel{Reader: NewCodeReader(reader, reader), Patterns: NewPatterns(patterns)}
+	return m, errors.Join(
+		ReadWeights(folder, DecoderFile, reader), ReadWeights(folder, CodePatternsFile, patterns),
+		readValue(folder, CodeJuryFile, &m.Jury, &m.Jury.Version), readValue(folder, NetworksFile, &m.Networks, &m.Networks.Version))
+}
+
+// Judge scores runtime code.
+func (m *CodeModel) Judge(code Code) Verdict {
+	return m.Jury.Judge(m.Reader.Logits(code), m.Patterns.Logits(code.Bags()))
+}
+
+// A SourceReader is the intent model's pre-trained function encoder with low-rank adapters and a head.
+type SourceReader struct {
+	Tokenizer *intent.Tokenizer
+	Encoder   *intent.Encoder
+	Head      *Head
+}
+
+// NewSourceReader adds the weights of the adapters and of the head to params. The encoder's own stay frozen.
+func NewSourceReader(params *nn.Params) (*SourceReader, error) {
+	tokenizer, encoder, err := intent.LoadPretrained()
+	if err != nil {
+		return nil, err
+	}
+	return &SourceReader{tokenizer, encoder.Adapt(params, adapterRank), newHead(params, intent.Width)}, nil
+}
+
+// Tokenize turns each function into tokens.
+func (r *SourceReader) Tokenize(functions []intent.Function) []intent.Sequence {
+	sequences := make([]intent.Sequence, len(functions))
+	for index, function := range functions {
+		sequences[index] = r.Tokenizer.Encode(function)
+	}
+	return sequences
+}
+
+// A SourceModel judges the functions of a contract's source. It is safe for concurrent use.
+type SourceModel struct {
+	Reader   *SourceReader
+	Patterns *Patterns
+	Jury     Jury
+}
+
+// LoadSourceModel reads the model from a folder.
+func LoadSourceModel(folder fs.FS) (*SourceModel, error) {
+	adapters, patterns := nn.EmptyParams(), nn.EmptyParams()
+	reader, err := NewSourceReader(adapters)
+	if err != nil {
+		return nil, err
+	}
+	m := &SourceModel{Reader: reader, Patterns: NewPatterns(patterns)}
+	return m, errors.Join(
+		ReadWeights(folder, AdaptersFile, adapters), ReadWeights(folder, SourcePatternsFile, patterns),
+		readValue(folder, SourceJuryFile, &m.Jury, &m.Jury.Version))
+}
+
+// Judge scores a contract. It also returns the joint logit that each function alone has for the verdict's kind.
+func (m *SourceModel) Judge(functions []intent.Function) (verdict Verdict, alone []float64) {
+	sequences := m.Reader.Tokenize(functions)
+	vectors := intent.Encode(m.Reader.Encoder, sequences)
+	verdict = m.Jury.Judge(m.Reader.Head.Logits(vectors), m.Patterns.Logits(SourceBags(sequences)))
+	for index := range sequences {
+		joint := m.Jury.Join(m.Reader.Head.Logits(vectors[index:index+1]), m.Patterns.Logits(SourceBags(sequences[index:index+1])))
+		alone = append(alone, joint[verdict.Kind])
+	}
+	return verdict, alone
+}
+
+// ReadWeights fills params from a file.
+func ReadWeights(folder fs.FS, name string, params *nn.Params) error {
+	data, err := fs.ReadFile(folder, name)
+	if err == nil {
+		err = params.UnmarshalBinary(data)
+	}
+	if err != nil {
+		return fmt.Errorf("loading %s: %w", name, err)
+	}
+	return nil
+}
+
+// readValue decodes a value, of which version is a field.
+func readValue(folder fs.FS, name string, value any, version *int) error {
+	data, err := fs.ReadFile(folder, name)
+	if err == nil {
+		err = gob.NewDecoder(bytes.NewReader(data)).Decode(value)
+	}
+	if err != nil {
+		return fmt.Errorf("loading %s: %w", name, err)
+	}
+	if *version != Version {
+		return fmt.Errorf("%s has version %d, not %d", name, *version, Version)
+	}
+	return nil
+}
