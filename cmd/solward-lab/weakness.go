@@ -80,15 +80,17 @@ func expandSets(names []string) []string {
 
 func (f *weaknessFlags) showCommand() *cobra.Command {
 	var folder string
+	var twin bool
 	command := &cobra.Command{
 		Use:   "show RECORD",
 		Short: "Print a record's labels and source",
 		Args:  cobra.ExactArgs(1),
 		RunE: f.with(func(cmd *cobra.Command, lab *weakness.Lab, args []string) error {
-			if folder == "" {
-				return lab.Show(cmd.OutOrStdout(), args[0])
+			record, files, err := lab.Source(cmd.Context(), args[0], twin)
+			if err == nil && folder == "" {
+				weakness.Show(cmd.OutOrStdout(), record, files)
+				return nil
 			}
-			_, files, err := lab.Source(args[0])
 			for name, text := range files {
 				path := filepath.Join(folder, filepath.Clean("/"+name))
 				err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, []byte(text), 0o600))
@@ -97,6 +99,7 @@ func (f *weaknessFlags) showCommand() *cobra.Command {
 		}),
 	}
 	command.Flags().StringVar(&folder, "into", "", "write the record's files into this folder instead")
+	command.Flags().BoolVar(&twin, "twin", false, "take the record's mutation twin")
 	return command
 }
 

@@ -115,7 +115,8 @@ func (l *Lab) twinExamples(ctx context.Context, original *subject, before []Cand
 	var examples []Example
 	after := candidatesOf(twin)
 	for _, candidate := range after {
-		if slices.ContainsFunc(mutations, candidate.stemsFrom) && candidate.leads(after) && !slices.ContainsFunc(before, candidate.matches) {
+		if slices.ContainsFunc(mutations, candidate.stemsFrom) && candidate.leads(after) && candidate.isSurelyFaulty() &&
+			!slices.ContainsFunc(before, candidate.matches) {
 			examples = append(examples, Example{original.provenance(), candidate, true, ByMutation})
 		}
 	}
@@ -143,6 +144,12 @@ func (l *Lab) compileTwin(ctx context.Context, original *subject) (*subject, []m
 func (w Warning) stemsFrom(mutation mutate.Mutation) bool {
 	// An array's limit is dropped where it grows, and the loop is elsewhere.
 	return w.Rule == mutation.Rule && (w.Function == qualified(mutation.Contract, mutation.Function) || w.Rule == "gas-dos")
+}
+
+// isSurelyFaulty is false for a near miss that a mutation may have left harmless: a caller often bounds the
+// amount that now could wrap, and a delayed write is often one that an attacker cannot use.
+func (c Candidate) isSurelyFaulty() bool {
+	return c.Strong() || c.Rule != "arithmetic" && c.Rule != "reentrancy"
 }
 
 // leads reports whether no candidate of the same rule and function is stronger. A function's fault is credited

@@ -3,6 +3,7 @@ package weakness
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -119,11 +120,7 @@ func printLines(out io.Writer, text string, first, last, marked int) {
 }
 
 // Show prints a record's labels and its numbered source.
-func (l *Lab) Show(out io.Writer, id string) error {
-	record, files, err := l.Source(id)
-	if err != nil {
-		return err
-	}
+func Show(out io.Writer, record *corpus.Record, files map[string]string) {
 	fmt.Fprintf(out, "%s (%s)\n", record.ID, record.Split)
 	for _, site := range Sites(record, files) {
 		fmt.Fprintf(out, "%s %t: %s\n", site.Rule, site.Faulty, site)
@@ -132,15 +129,24 @@ func (l *Lab) Show(out io.Writer, id string) error {
 		fmt.Fprintln(out, "---", name)
 		printLines(out, files[name], 1, len(files[name]), 0)
 	}
-	return nil
 }
 
-// Source returns the record with the given id, and its files.
-func (l *Lab) Source(id string) (*corpus.Record, map[string]string, error) {
+// Source returns the record with the given id, and its files or those of its twin.
+func (l *Lab) Source(ctx context.Context, id string, twin bool) (*corpus.Record, map[string]string, error) {
 	record := l.Data.Find(id)
 	if record == nil {
 		return nil, nil, fmt.Errorf("no record has the id %q", id)
 	}
-	files, err := record.Files()
-	return record, files, err
+	if !twin {
+		files, err := record.Files()
+		return record, files, err
+	}
+	twins, err := visit(ctx, l, []*corpus.Record{record}, func(original *subject) (*subject, error) {
+		mutant, _, err := l.compileTwin(ctx, original)
+		return mutant, err
+	})
+	if twins[0] == nil {
+		return nil, nil, errors.Join(err, fmt.Errorf("%s has no twin", id))
+	}
+	return record, twins[0].files, err
 }
