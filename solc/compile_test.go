@@ -34,6 +34,15 @@ func TestEveryFunctionGetsCode(t *testing.T) {
 	}
 }
 
+func TestHundredsOfOverloadsGetCode(t *testing.T) {
+	overloads := numbered("function log(uint[1%[1]d] memory x) internal pure returns (uint) { return x[%[1]d]; }", 380, "\n")
+	unit := solctest.Source(t, "pragma solidity ^0.8.0; library console {"+overloads+"}")
+	wantWithoutCode(t, unit)
+	if members := len(find(t, unit, "ContractDefinition", "console").Children); members != 380 {
+		t.Errorf("the tree has %d members", members)
+	}
+}
+
 func TestHarnessAddsNoEntryPoint(t *testing.T) {
 	unit := solctest.Source(t, fixture(t, "unreached/0.8.sol"))
 	counter, base := contractNamed(t, unit, "Counter"), contractNamed(t, unit, "Base")

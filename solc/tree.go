@@ -120,7 +120,7 @@ func (d *treeDecoder) node(role string) *Node {
 	if node.Kind == "SourceUnit" {
 		node.Span = Span{d.source, 0, len(d.source.Text)}
 	}
-	if node.Kind == "" || node.Span.Source == nil {
+	if node.Kind == "" || node.Span.Source == nil || strings.HasPrefix(node.Name, harness.Prefix) {
 		return nil
 	}
 	slices.SortStableFunc(node.Children, func(a, b *Node) int { return a.Span.Start - b.Span.Start })

@@ -19,11 +19,16 @@ const (
 	ByPointer
 	// ByCall does that to a new function that calls it.
 	ByCall
-	// ByNamedCall names the arguments, which tells apart overloads whose types convert to each other.
-	ByNamedCall
+	// ByCopy does that to a renamed copy, whose code maps to the original. It suits overloads whose
+	// types convert to each other, so that no call can tell them apart.
+	ByCopy
 	// GivenUp adds nothing.
 	GivenUp
 )
+
+// manyOverloads is where calls stop paying: solc compares all pairs of overloads for each call,
+// and runs out of memory on the 380 of Hardhat's console.log.
+const manyOverloads = 16
 
 // outsideAssembly returns the tokens of a range, less those of assembly blocks, which cannot name a function.
 func outsideAssembly(outline *syntax.File, extent syntax.Range) []syntax.Token {
@@ -49,35 +54,29 @@ func outsideAssembly(outline *syntax.File, extent syntax.Range) []syntax.Token {
 	return outside
 }
 
-// overloads returns the names that more than one of a subject's functions has, inherited ones included.
-func (b *builder) overloads(subject Subject) map[string]bool {
+// overloads returns, for each name of a subject's functions, the signatures that share it, inherited ones included.
+func (b *builder) overloads(subject Subject) map[string]map[string]bool {
 	owners := b.lineage(subject)
 	if subject.Contract == nil {
 		owners = []Subject{subject}
 	}
-	wanted := map[string]bool{}
+	signatures := map[string]map[string]bool{}
 	for _, function := range subject.Functions() {
-		wanted[function.Name] = true
+		signatures[function.Name] = map[string]bool{}
 	}
-	signatures, overloaded := map[string]string{}, map[string]bool{}
 	for _, owner := range owners {
 		for _, function := range owner.Functions() {
-			if !wanted[function.Name] {
-				continue
+			if named := signatures[function.Name]; named != nil {
+				named[b.signature(owner.File, function)] = true
 			}
-			signature := b.signature(owner.File, function)
-			if other, seen := signatures[function.Name]; seen && other != signature {
-				overloaded[function.Name] = true
-			}
-			signatures[function.Name] = signature
 		}
 	}
-	return overloaded
+	return signatures
 }
 
 // unreached returns the subject's internal functions that its other code is not sure to call, and the tactic for each.
 func (b *builder) unreached(subject Subject) map[*syntax.Function]Tactic {
-	outline, overloaded := subject.File.Outline(), b.overloads(subject)
+	outline, overloads := subject.File.Outline(), b.overloads(subject)
 	waiting := map[string]*syntax.Function{}
 	var internal, roots []*syntax.Function
 	for _, function := range b.present(subject) {
@@ -87,7 +86,7 @@ func (b *builder) unreached(subject Subject) map[*syntax.Function]Tactic {
 			roots = append(roots, function)
 		default:
 			internal = append(internal, function)
-			if !overloaded[function.Name] && b.Tactics[function] == IfUnreached {
+			if len(overloads[function.Name]) == 1 && b.Tactics[function] == IfUnreached {
 				waiting[function.Name] = function
 			}
 		}
@@ -115,15 +114,24 @@ func (b *builder) unreached(subject Subject) map[*syntax.Function]Tactic {
 			continue
 		}
 		reach(function)
-		tactic := max(b.Tactics[function], ByPointer)
-		if overloaded[function.Name] {
-			tactic = max(tactic, ByCall)
-		}
-		if tactic != GivenUp {
+		if tactic := b.tacticFor(function, len(overloads[function.Name])); tactic != GivenUp {
 			forced[function] = tactic
 		}
 	}
 	return forced
+}
+
+func (b *builder) tacticFor(function *syntax.Function, overloads int) Tactic {
+	tactic := max(b.Tactics[function], ByPointer)
+	if overloads > manyOverloads && !function.Overrides {
+		tactic = max(tactic, ByCopy)
+	} else if overloads > 1 {
+		tactic = max(tactic, ByCall)
+	}
+	if tactic == ByCopy && (function.Overrides || b.Blanked[function]) {
+		return GivenUp
+	}
+	return tactic
 }
 
 // writeKeeper adds an internal function that refers to every forced one, and returns its name.
@@ -132,11 +140,16 @@ func (b *builder) writeKeeper(output *Output, at int) string {
 	source, keeper := output.Source, b.newName()
 	pointers := map[*syntax.Function]string{}
 	for _, function := range output.Functions() {
-		if tactic := output.Forced[function]; tactic == ByPointer {
+		switch output.Forced[function] {
+		case ByPointer:
 			pointers[function] = function.Name
-		} else if tactic != IfUnreached {
+		case ByCall:
 			pointers[function] = b.newName()
-			source.insert(at, caller(pointers[function], function, tactic), &Part{Function: function, Subject: output.Subject})
+			source.insert(at, caller(pointers[function], function), &Part{Function: function, Subject: output.Subject})
+		case ByCopy:
+			pointers[function] = b.newName()
+			// A copy goes beside its original, which may be a free function.
+			source.duplicate(function, pointers[function])
 		}
 	}
 	source.insert(at, fmt.Sprintf("function %s() internal {", keeper), &Part{Subject: output.Subject})
@@ -149,18 +162,9 @@ func (b *builder) writeKeeper(output *Output, at int) string {
 	return keeper
 }
 
-func caller(name string, callee *syntax.Function, tactic Tactic) string {
+func caller(name string, callee *syntax.Function) string {
 	parameters, arguments := renamed(callee.Parameters, "argument")
-	call := strings.Join(arguments, ", ")
-	if tactic == ByNamedCall {
-		for i, parameter := range callee.Parameters {
-			arguments[i] = parameter.Name + ": " + arguments[i]
-		}
-		if !slices.ContainsFunc(callee.Parameters, func(parameter syntax.Parameter) bool { return parameter.Name == "" }) {
-			call = "{" + strings.Join(arguments, ", ") + "}"
-		}
-	}
-	return fmt.Sprintf("function %s(%s) private { %s(%s); }", name, declare(parameters), callee.Name, call)
+	return fmt.Sprintf("function %s(%s) private { %s(%s); }", name, declare(parameters), callee.Name, strings.Join(arguments, ", "))
 }
 
 // renamed returns parameters with generated names, and those names.

@@ -37,6 +37,8 @@ type edit struct {
 	syntax.Range
 	text string
 	part *Part
+	// original, if set, is a function whose first two tokens the text stands for. The rest of it is copied after.
+	original *syntax.Function
 }
 
 // A segment is a run of Text, up to the next one, that has one origin.
@@ -49,11 +51,16 @@ type segment struct {
 }
 
 func (s *Source) replace(old syntax.Range, text string) {
-	s.edits = append(s.edits, edit{old, text, nil})
+	s.edits = append(s.edits, edit{Range: old, text: text})
 }
 
 func (s *Source) insert(offset int, text string, part *Part) {
-	s.edits = append(s.edits, edit{syntax.Range{Start: offset, End: offset}, text + "\n", part})
+	s.edits = append(s.edits, edit{Range: syntax.Range{Start: offset, End: offset}, text: text + "\n", part: part})
+}
+
+// duplicate adds a copy of a function under another name.
+func (s *Source) duplicate(function *syntax.Function, name string) {
+	s.edits = append(s.edits, edit{Range: syntax.Range{Start: function.End, End: function.End}, text: "function " + name, original: function})
 }
 
 // render applies the edits, and leaves out comments and indentation, which only cost solc time.
@@ -69,15 +76,26 @@ func (s *Source) render() {
 			continue
 		}
 		s.copy(&text, syntax.Range{Start: done, End: edit.Start})
-		if edit.text != "" {
-			text.WriteByte(' ')
-			s.segments = append(s.segments, segment{text.Len(), edit.Range, false, edit.part})
-			text.WriteString(edit.text)
-		}
+		s.write(&text, edit)
 		done = edit.End
 	}
 	s.copy(&text, syntax.Range{Start: done, End: len(s.File.Text)})
 	s.Text, s.edits = text.String(), nil
+}
+
+func (s *Source) write(text *strings.Builder, edit edit) {
+	if edit.text == "" {
+		return
+	}
+	origin, rest := edit.Range, syntax.Range{}
+	if function := edit.original; function != nil {
+		name := s.File.Outline().TokensIn(function.Range)[1]
+		origin, rest = syntax.Range{Start: function.Start, End: name.End}, syntax.Range{Start: name.End, End: function.End}
+	}
+	text.WriteByte(' ')
+	s.segments = append(s.segments, segment{text.Len(), origin, false, edit.part})
+	text.WriteString(edit.text)
+	s.copy(text, rest)
 }
 
 func (s *Source) copy(text *strings.Builder, from syntax.Range) {

@@ -67,6 +67,8 @@ type Function struct {
 	// Visibility and Mutability are as written, or empty.
 	Visibility, Mutability string
 	Parameters, Returns    []Parameter
+	// Overrides is true if the function says "override".
+	Overrides bool
 	// Invocations holds the modifiers, and a constructor's calls of its bases.
 	Invocations []Invocation
 	// Body includes the braces. It is the zero Range if there is none.

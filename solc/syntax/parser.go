@@ -238,7 +238,7 @@ func (p *parser) attributes(function *Function) {
 		case "pure", "view", "constant", "payable":
 			function.Mutability = p.take()
 		case "virtual", "override":
-			p.take()
+			function.Overrides = p.take() == "override" || function.Overrides
 			p.parenthesized()
 		case "returns":
 			p.take()
