@@ -109,11 +109,11 @@ func TestSettings(t *testing.T) {
 	b := newBench(t, map[string]string{"src/A.sol": faulty("A"), "src/old/B.sol": faulty("B"), "test/T.sol": faulty("T")})
 	const inA, inB, inT = "src/A.sol:2 warning reentrancy", "src/old/B.sol:2 warning reentrancy", "test/T.sol:2 warning reentrancy"
 	for text, want := range map[string][]string{
-		"":                                    {inA, inB},
-		"exclude = ['src/old']":               {inA},
-		"include = ['src/old', 'test']":       {inB, inT},
-		"include = ['src/old', 'typo']":       {inB, "solward.toml:0 problem"},
-		"[rules]\nreentrancy = 'off'":         nil,
+		"":                                      {inA, inB},
+		"exclude = ['src/old']":                 {inA},
+		"include = ['src/old', 'test']":         {inB, inT},
+		"include = ['src/old', 'typo']":         {inB, "solward.toml:0 problem"},
+		"[rules]\nreentrancy = 'off'":           nil,
 		"exclude = ['src/old']\nsol = '0.8.30'": {inA, "solward.toml:2 problem"},
 	} {
 		b.write("solward.toml", text)

@@ -22,13 +22,10 @@ func (f Finding) FoundryTest() (path, text string, written bool) {
 	for _, word := range words {
 		name.WriteString(strings.ToUpper(word[:1]) + word[1:])
 	}
-	placement := proof.Placement{Name: "Test" + name.String()}
-	if semver.MustParse(f.Proof.Compiler).LessThan(semver.MustParse(proof.OldestTestCompiler)) {
-		placement.Artifact = slashedFrom(root, f.Proof.Path) + ":" + f.Proof.Test.Contract
-	} else if placement.Import = slashedFrom(folder, f.Proof.Path); !strings.HasPrefix(placement.Import, "../") {
-		placement.Import = "./" + placement.Import
-	}
-	text = proof.Foundry(f.Proof.Summary, f.Proof.Test, placement)
+	text = proof.Foundry(f.Proof.Summary, f.Proof.Test, proof.Placement{
+		Name: "Test" + name.String(), Compiler: semver.MustParse(f.Proof.Compiler),
+		FromRoot: slashedFrom(root, f.Proof.Path), FromTests: slashedFrom(folder, f.Proof.Path),
+	})
 	path = filepath.Join(folder, name.String()+".t.sol")
 	for number := 2; ; number++ {
 		if _, err := os.Lstat(path); err != nil {

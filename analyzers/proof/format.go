@@ -17,7 +17,7 @@ import (
 func formatNumber(number *uint256.Int) string {
 	digits := number.Dec()
 	significant := strings.TrimRight(digits, "0")
-	if zeros := len(digits) - len(significant); zeros >= 18 && len(digits) <= 24 {
+	if zeros := len(digits) - len(significant); zeros >= 18 && len(digits) <= 27 {
 		return digits[:len(digits)-18] + "e18"
 	} else if zeros >= 6 {
 		return significant + "e" + strconv.Itoa(zeros)

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"text/template"
 
+	"github.com/Masterminds/semver/v3"
 	"github.com/ethereum/go-ethereum/accounts/abi"
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/holiman/uint256"
@@ -27,16 +28,28 @@ type Test struct {
 	Proxied bool
 }
 
-// OldestTestCompiler is the first version of solc that compiles the tests.
-const OldestTestCompiler = "0.6.2"
+// oldestTestCompiler is the first version of solc that compiles the tests.
+const oldestTestCompiler = "0.6.2"
 
 // A Placement says how a test file finds the contract.
 type Placement struct {
 	// Name is that of the test contract.
 	Name string
-	// Import is the path by which the test imports the contract's file. If it is empty, as it must be for a compiler
-	// too old for the test itself, Foundry looks the code up by Artifact, which is "File.sol:Contract".
-	Import, Artifact string
+	// FromRoot and FromTests are the path of the contract's file, with slashes, from the project and from its tests.
+	FromRoot, FromTests string
+	Compiler            *semver.Version
+}
+
+// importPath is empty if the test must ask Foundry for the code instead: when the contract's compiler is too old
+// for the test itself, or when the path needs escapes, which Foundry does not decode in an import.
+func (p Placement) importPath() string {
+	switch {
+	case p.Compiler.LessThan(semver.MustParse(oldestTestCompiler)), stringLiteral(p.FromTests) != `"`+p.FromTests+`"`:
+		return ""
+	case strings.HasPrefix(p.FromTests, "../"):
+		return p.FromTests
+	}
+	return "./" + p.FromTests
 }
 
 //go:embed solidity/test.sol.tmpl
@@ -61,7 +74,8 @@ func Foundry(summary string, test Test, placement Placement) string {
 	var text strings.Builder
 	// The template and its data are both ours, and a Builder never fails.
 	_ = testTemplate().Execute(&text, map[string]any{
-		"Oldest": OldestTestCompiler, "Summary": summary, "Test": test, "Placement": placement, "Accounts": accounts,
+		"Oldest": oldestTestCompiler, "Summary": summary, "Test": test, "Placement": placement, "Import": placement.importPath(), "Artifact": placement.FromRoot + ":" + test.Contract,
+		"Accounts": accounts,
 		"Uses":     func(helper string) bool { return strings.Contains(body, helper+"(") },
 		"Attacker": attackerSource, "StandIn": standInSource,
 		"GasPrice": uint64(sandbox.GasPrice), "StartTime": sandbox.StartTime, "BlockTime": sandbox.BlockTime, "CallGas": sandbox.CallGas, "Ether": startingEther,

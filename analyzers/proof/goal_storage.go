@@ -40,10 +40,15 @@ func newOverwriteGoal(_ *subject, candidate *rules.Candidate) goal {
 	}
 	for _, variable := range candidate.Contract.Variables {
 		for _, read := range variable.Reads {
-			note(&read.Event, read.Place)
+			// Copying from the pointer reads its slots under the name of the copy's destination.
+			if node := read.Syntax(); node != nil && node.Kind != "FunctionCall" && node.Kind != "Assignment" {
+				note(&read.Event, read.Place)
+			}
 		}
 		for _, write := range variable.Writes {
-			note(&write.Event, write.Place)
+			if write.Entry.Kind == evm.Constructor {
+				note(&write.Event, write.Place)
+			}
 		}
 	}
 	return g

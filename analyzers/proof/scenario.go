@@ -74,6 +74,9 @@ func (s scenario) editing(index int, edit func(*step)) scenario {
 
 // replacing returns the step with one word put in the place of another, in its value and its arguments.
 func (s step) replacing(old, replacement uint256.Int) step {
+	if s.value == old && (s.call == nil || s.call.IsPayable()) {
+		s.value = replacement
+	}
 	if s.call == nil {
 		return s
 	}
@@ -81,9 +84,6 @@ func (s step) replacing(old, replacement uint256.Int) step {
 		if word.word == old {
 			word.set(replacement)
 		}
-	}
-	if s.value == old && s.call.IsPayable() {
-		s.value = replacement
 	}
 	s.call = s.call.mapWords(replace)
 	if s.inner != nil {

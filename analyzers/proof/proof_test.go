@@ -1,0 +1,158 @@
+package proof_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"solward/analyzers"
+	"solward/analyzers/evm"
+	"solward/analyzers/proof"
+	"solward/analyzers/rules"
+	"solward/internal/solctest"
+	"solward/solc"
+)
+
+func TestFaultsGetTheShortestProof(t *testing.T) {
+	for _, f := range faults(t) {
+		t.Run(f.name, func(t *testing.T) {
+			finding := proveSource(t, f.faulty, f.rule)
+			if finding.Proof == nil {
+				t.Fatalf("not confirmed: %s", finding.Unproven)
+			}
+			lines := strings.Join(finding.Proof.Lines(), "\n")
+			t.Log(lines)
+			if !strings.Contains(finding.Proof.Summary, f.summary) || len(finding.Proof.Steps) != f.steps {
+				t.Errorf("want %d steps and %q", f.steps, f.summary)
+			}
+			if again := proveSource(t, f.faulty, f.rule); !reflect.DeepEqual(again.Proof, finding.Proof) {
+				t.Errorf("a second search gives:\n%s", strings.Join(again.Proof.Lines(), "\n"))
+			}
+		})
+	}
+}
+
+// The rules find no candidate in a fixed twin, so this test accuses each of its events that is like the faulty one.
+func TestFixedTwinsAreNeverConfirmed(t *testing.T) {
+	for _, f := range faults(t) {
+		t.Run(f.name, func(t *testing.T) {
+			analysis := analyzers.Analyse(solctest.Source(t, f.faulty), "evidence")
+			model := analysis.CandidateOf(proveSource(t, f.faulty, f.rule))
+			unit := solctest.Source(t, f.fixed)
+			link := func(context.Context, *solc.Node) *solc.Contract { return unit.Contracts[0] }
+			for _, accused := range accusations(model, evm.Analyse(unit.Contracts[len(unit.Contracts)-1])) {
+				task := proof.Prepare(accused)
+				task.Budget /= 8
+				result, err := task.Run(t.Context(), link)
+				if err != nil || result.Proof != nil || strings.Contains(result.Reason, "internal error") {
+					t.Errorf("got %+v, %q, %v", result.Proof, result.Reason, err)
+				}
+				t.Log(result.Reason)
+			}
+		})
+	}
+}
+
+// accusations moves a candidate to the events of the fixed contract that have its function and opcode.
+func accusations(model *rules.Candidate, fixed *evm.Contract) []*rules.Candidate {
+	like := func(wanted *evm.Event) (found []*evm.Event) {
+		entry := fixed.Entry(wanted.Entry.Selector)
+		note := func(event *evm.Event) {
+			if event.Opcode() == wanted.Opcode() && event.Syntax() != nil && event.Syntax().Span.Text() == wanted.Syntax().Span.Text() {
+				found = append(found, event)
+			}
+		}
+		for _, call := range entry.Calls {
+			note(&call.Event)
+		}
+		for _, write := range entry.Writes {
+			note(&write.Event)
+		}
+		for _, branch := range entry.Branches {
+			note(&branch.Event)
+		}
+		for _, operation := range entry.Operations {
+			note(&operation.Event)
+		}
+		for _, exit := range entry.Exits {
+			note(&exit.Event)
+		}
+		return found
+	}
+	var moved []*rules.Candidate
+	for _, event := range like(model.Event) {
+		accused := *model
+		accused.Contract, accused.Event = fixed, event
+		if model.Cause != nil {
+			accused.Cause = append(like(model.Cause), event)[0]
+		}
+		for _, variable := range fixed.Variables {
+			if model.Variable != nil && variable.Name() == model.Variable.Name() {
+				accused.Variable = variable
+			}
+		}
+		moved = append(moved, &accused)
+	}
+	return moved
+}
+
+// takeover is a contract with a plain fault, and room for something more in its constructor, its setter and its body.
+func takeover(constructor, setter, members string) string {
+	return fmt.Sprintf(`pragma solidity ^0.8.31;
+contract Owned {
+    address owner = msg.sender;
+    constructor(uint256 seed) { %s }
+    function handOver(address to) external { %s owner = to; }
+    function collect() external { require(msg.sender == owner); payable(owner).transfer(1); }
+    %s
+}`, constructor, setter, members)
+}
+
+func TestHardInput(t *testing.T) {
+	tests := []struct{ name, source, reason string }{
+		{"reverting constructor", takeover("require(keccak256(abi.encode(seed)) == 0, \"a `secret`\\n\");", "", ""), "the constructor reverts with `\"a 'secret'\\n\"` for all"},
+		{"endless constructor", takeover("while (seed == seed) {}", "", ""), "the constructor fails: it does not end within the step limit"},
+		{"endless function", takeover("", "for (uint256 i; i != 1; ) { unchecked { i += 2; } }", ""), "call sequences got through `handOver`"},
+		{"abstract contract", strings.Replace(takeover("", "", ""), "contract", "abstract contract", 1), "`Owned` cannot be deployed on its own"},
+		{"code over the size limit", takeover("", "", `string public constant TEXT = "`+strings.Repeat("x", 60_000)+`";`), ""},
+		{"newest opcodes", takeover("assembly { mcopy(0, 32, clz(seed)) tstore(0, blobbasefee()) }", "", ""), ""},
+	}
+	for _, test := range tests {
+		t.Run(test.name, func(t *testing.T) {
+			finding := proveSource(t, test.source, "access-control")
+			if (finding.Proof != nil) != (test.reason == "") || !strings.Contains(finding.Unproven, test.reason) {
+				t.Errorf("got the reason %q, want %q", finding.Unproven, test.reason)
+			}
+			if confirmed := strings.HasSuffix(finding.Message, "Confirmed by execution."); confirmed != (finding.Proof != nil) {
+				t.Errorf("the message is %q", finding.Message)
+			}
+		})
+	}
+}
+
+func trialOf(t *testing.T, source string) *analyzers.Trial {
+	t.Helper()
+	analysis := analyzers.Analyse(solctest.Source(t, source), "evidence")
+	return analysis.Trial(analysis.Findings[0])
+}
+
+func TestKeyFollowsTheCodeAlone(t *testing.T) {
+	key := trialOf(t, takeover("", "", "")).Key()
+	if trialOf(t, "// A comment.\n\n"+takeover("", "/* another */", "")).Key() != key {
+		t.Error("a comment changes the key")
+	}
+	if trialOf(t, takeover("require(seed > 5);", "", "")).Key() == key {
+		t.Error("a new constructor leaves the key as it was")
+	}
+}
+
+func TestCancelledSearchHasNoResult(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if result, err := trialOf(t, takeover("", "", "")).Run(ctx); !errors.Is(err, context.Canceled) || result.Result != (proof.Result{}) {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
