@@ -188,6 +188,9 @@ func (e *Entry) dropReverted(g *graph) {
 			}
 		}
 	}
+	for _, branch := range e.Branches {
+		branch.findRequired(commits)
+	}
 	e.Writes = slices.DeleteFunc(e.Writes, func(w *Write) bool { return !commits[w.node.id] })
 	e.Calls = slices.DeleteFunc(e.Calls, func(c *Call) bool { return !commits[c.node.id] })
 	e.Operations = slices.DeleteFunc(e.Operations, func(o *Operation) bool { return !commits[o.node.id] })

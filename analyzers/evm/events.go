@@ -149,10 +149,26 @@ type Branch struct {
 	Condition *Term
 	// Check is true when the other way always reverts.
 	Check bool
+	// Required is what must hold for the call to succeed, or nil if both ways can. Unlike Check, it also
+	// covers a way that only reverts because of what is known there.
+	Required *Term
 	// Leaves is the loop that ends when the condition fails, if any.
 	Leaves *Loop
 	// Generated is true in the compiler's own helpers, such as overflow checks and ABI decoding.
 	Generated bool
+}
+
+func (b *Branch) findRequired(commits []bool) {
+	succeeds := func(side int) bool { return b.node.taken[side] && commits[b.node.next[side].id] }
+	switch {
+	case b.Check:
+		b.Required = b.Condition
+	case b.Leaves != nil || succeeds(0) == succeeds(1):
+	case succeeds(0):
+		b.Required = b.Condition
+	default:
+		b.Required = b.Entry.Contract.builder.not(b.Condition)
+	}
 }
 
 // An Operation is a computation that rules look at: unchecked arithmetic that the source spells out, a narrowing

@@ -42,13 +42,22 @@ type test struct {
 	limit *evm.Term
 }
 
-// isUnsetNumber reports whether the test is that an amount or an address is zero, and not a flag or a starting time.
-func (c test) isUnsetNumber() bool {
-	if c.value.Op != evm.Stored || c.holds || c.value.Bits <= 8 && !isSum(c.variable) {
-		return false
+// isIncidental reports whether a test of a setting guards a division, a subtraction, an index or a payment to some wallet.
+// A switch is a flag, a small state or a starting time.
+func (c test) isIncidental() bool {
+	stamp := slices.IndexFunc(c.variable.Writes, func(write *evm.Write) bool { return write.Value.From(evm.FromClock) })
+	order, isOrder := c.ordering()
+	switch {
+	case isOrder && c.value.From(evm.FromClock):
+		isUnderflowCheck := c.holds && order.high.Op == evm.Stored && stamp >= 0 && len(c.variable.Writes[stamp].Value.Args) == 0
+		return !order.low.From(evm.FromClock) || isUnderflowCheck && !slices.ContainsFunc(c.variable.Writes, isChosen)
+	case isOrder:
+		return max(order.low.Bits, order.high.Bits) > 8
 	}
-	return !slices.ContainsFunc(c.variable.Writes, func(write *evm.Write) bool { return write.Value.From(evm.FromClock) })
+	return c.value.Op == evm.Stored && !c.holds && (c.value.Bits > 8 || isSum(c.variable)) && stamp < 0
 }
+
+func isChosen(write *evm.Write) bool { return write.Value.From(evm.FromInput) }
 
 // isSum tells a small number from a flag by the arithmetic that computes it.
 func isSum(variable *evm.Variable) bool {

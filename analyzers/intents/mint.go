@@ -145,10 +145,13 @@ func (t *token) isCapped(credit *evm.Write, amount *evm.Term) bool {
 		totals[write.Variable] = !t.balances[write.Variable] && trendOf(write) >= raised
 	}
 	return slices.ContainsFunc(orderingsAround(&credit.Event), func(order ordering) bool {
-		if isTypeLimit(order.high) || order.high.Op != evm.Const && order.high.Contains(order.low) || !order.high.From(evm.FromStorage|evm.FromImmutable) && order.high.Op != evm.Const {
+		isOverflowCheck := isTypeLimit(order.high) || order.high.Op != evm.Const && (order.high.Contains(order.low) || amount.Op != evm.Const && order.high.Contains(amount.Bare()))
+		canBeRaised := slices.ContainsFunc(t.settersOf(order.high), func(setter *evm.Write) bool {
+			return isChosen(setter) && trendOf(setter) != lowered && setter.Entry != credit.Entry && !isInitializing(setter)
+		})
+		if isOverflowCheck || canBeRaised || order.high.Op != evm.Const && !order.high.From(evm.FromStorage|evm.FromImmutable) {
 			return false
 		}
-		isOverflowCheck := amount.Op != evm.Const && order.high.Contains(amount.Bare())
-		return !isOverflowCheck && (totals.readBy(order.low) || totals.readBy(order.high) && order.low.Contains(amount.Bare()))
+		return totals.readBy(order.low) || totals.readBy(order.high) && order.low.Contains(amount.Bare())
 	})
 }

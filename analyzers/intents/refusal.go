@@ -102,8 +102,8 @@ func (t *token) refusals() (all []refusal) {
 			}
 		}
 		for _, branch := range f.Branches {
-			if branch.Check && !branch.Generated {
-				add(branch.Condition, &branch.Event)
+			if branch.Required != nil && !branch.Generated {
+				add(branch.Required, &branch.Event)
 			}
 		}
 		for _, condition := range sharedBranches(t.moves(f, recipient)) {
@@ -114,7 +114,7 @@ func (t *token) refusals() (all []refusal) {
 }
 
 func isChoice(condition *evm.Condition) bool {
-	return condition.Branch != nil && !condition.Branch.Check && !condition.Branch.Generated
+	return condition.Branch != nil && condition.Branch.Required == nil && !condition.Branch.Generated
 }
 
 func enclosingTests(event *evm.Event) (literals []literal) {
@@ -143,8 +143,7 @@ func sharedBranches(writes []*evm.Write) (shared []*evm.Condition) {
 func causeOf(r refusal) test {
 	cause := slices.MaxFunc(r.own, func(a, b test) int { return int(a.kind - b.kind) })
 	switch {
-	case cause.kind == switched && cause.isUnsetNumber() && len(r.own) == 1:
-		// This is the check before a division, or before a transfer to some wallet.
+	case cause.kind == switched && cause.isIncidental() && !slices.ContainsFunc(r.own, func(each test) bool { return each.party != nobody }):
 		return test{}
 	case cause.kind >= switched:
 		return cause

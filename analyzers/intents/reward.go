@@ -21,7 +21,7 @@ func (t *token) rewards() (found []Evidence) {
 			switch {
 			case pays && payment.From == nil && t.isDividend(call, payment):
 				evidence.Message = fmt.Sprintf("Holders are paid %s in proportion to their balance through `%s`", asset(payment), entry.Name())
-			case pays && f != nil && call.Loop != nil && payment.To.From(evm.FromLoop) && isFraction(payment.Amount) && payment.Amount.From(evm.FromLoop):
+			case pays && f != nil && call.Loop != nil && payment.To.From(evm.FromLoop) && isFraction(payment.Amount):
 				evidence.Strength = likely
 				evidence.Message = fmt.Sprintf("A transfer pays %s to a list of holders, each by its share", asset(payment))
 			case !pays && f != nil && t.reportsBalance(f, call):

@@ -16,6 +16,18 @@ contract Capped is Base {
     }
 }
 
+contract CapThatMoves is Base {
+    uint256 cap;
+
+    function setCap(uint256 value) external onlyOwner { cap = value; }
+
+    function issue(address to, uint256 amount) external onlyOwner {
+        require(totalSupply + amount <= cap);
+        totalSupply += amount;
+        balanceOf[to] += amount; // info intent-mint: any number
+    }
+}
+
 contract NeverDebited is Base {
     function move(address from, address to, uint256 amount) internal override {
         if (from != owner) balanceOf[from] -= amount;

@@ -151,7 +151,10 @@ func (l *Lab) Evaluate(names []string) error {
 			e.againstAuditors(records)
 		case "crpwarner":
 			e.uncappedMint(records)
-		case "trapdoor", "honeybadger":
+		case "trapdoor":
+			e.oneIntent(records, model.Honeypot)
+			e.anyWarning(records)
+		case "honeybadger":
 			e.oneIntent(records, model.Honeypot)
 		default:
 			e.againstRules(records)
@@ -215,4 +218,15 @@ func (e *evaluation) oneIntent(records []judged, intent model.Intent) {
 	show("precision", metrics.Confusion.Precision)
 	show("recall", metrics.Confusion.Recall)
 	show("F1", metrics.Confusion.F1)
+}
+
+// anyWarning also counts an uncapped fee, which the trapdoor set takes for a trap and solward reports under its own name.
+func (e *evaluation) anyWarning(records []judged) {
+	var counts metrics.Confusion
+	for _, record := range records {
+		uncapped := slices.ContainsFunc(record.Marks, func(each mark) bool { return each.Intent == model.Fee && each.Uncapped })
+		present, _ := published(record, model.Honeypot)
+		counts.Add(record.says(bothSystem, model.Honeypot) || uncapped && record.says(bothSystem, model.Fee), present)
+	}
+	e.logf("\nAny intent warning: %s", counts)
 }
