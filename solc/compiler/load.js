@@ -22,7 +22,7 @@ function evaluate(script, file, wasmBinary, variables) {
 }
 
 function crash(cause) {
-  fs.writeSync(process.stderr.fd, String(cause).slice(0, 200) + "\n");
+  fs.writeSync(process.stderr.fd, String(cause).slice(0, 400) + "\n");
   process.exit(1);
 }
 

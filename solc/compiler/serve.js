@@ -2,7 +2,12 @@
 // line with its length and this process's resident memory, both in bytes, and then the JSON.
 const readline = require("readline");
 
-const soljson = load(process.argv[1]);
+let soljson;
+try {
+  soljson = load(process.argv[1]);
+} catch (error) {
+  crash(`it cannot be loaded (${String(error).slice(0, 80)}); delete ${path.dirname(process.argv[1])} to fetch it again`);
+}
 process.title = "solward solc";
 // Old builds install handlers that print their whole source.
 process.removeAllListeners("uncaughtException");

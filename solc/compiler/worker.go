@@ -74,7 +74,7 @@ func (w *worker) run(input []byte) (output []byte, err error) {
 	if err != nil {
 		w.spent = true
 		if said := strings.TrimSpace(w.errors.String()); said != "" {
-			return nil, fmt.Errorf("%.200s", said)
+			return nil, fmt.Errorf("%.400s", said)
 		}
 	}
 	return output, err
