@@ -41,7 +41,7 @@ func (l *Lab) newEvaluation() (*evaluation, error) {
 	e := &evaluation{Lab: l, systems: []string{keywordSystem}}
 	for _, name := range []string{model.V1, fromScratch, model.V2} {
 		loaded, err := model.Load(os.DirFS(l.folderOf(name)), name)
-		if err != nil && name == fromScratch {
+		if err != nil && name != model.V1 {
 			l.logf("%s is left out: %v", name, err)
 			continue
 		} else if err != nil {
@@ -142,10 +142,7 @@ func (l *Lab) Evaluate(names []string) error {
 			return err
 		}
 		switch name {
-		case "held-out":
-			e.againstRules(records)
-			e.againstReading(records)
-		case "renamed":
+		case "read", "renamed":
 			e.againstReading(records)
 		case "audited":
 			e.againstAuditors(records)

@@ -18,7 +18,7 @@ func (l *Lab) readSample() []*corpus.Record { return l.heldOut()[:readTokens] }
 
 // standard holds the functions of ERC-20 and of ownership. An extract shows them only if they are longer than usual.
 var standard = wordSet(`name symbol decimals totalSupply allowance approve _approve increaseAllowance decreaseAllowance _spendAllowance
-	transfer transferFrom owner getOwner onlyOwner _checkOwner renounceOwnership transferOwnership _transferOwnership _setOwner _msgSender _msgData
+	owner getOwner onlyOwner _checkOwner renounceOwnership transferOwnership _transferOwnership _setOwner _msgSender _msgData
 	hasRole _checkRole onlyRole getRoleAdmin grantRole revokeRole renounceRole _grantRole _revokeRole supportsInterface nonReentrant
 	permit nonces _useNonce DOMAIN_SEPARATOR _domainSeparatorV4 _buildDomainSeparator _hashTypedDataV4 eip712Domain
 	delegate delegates delegateBySig _delegate _moveDelegates _writeCheckpoint getPriorVotes getCurrentVotes safe32 getChainId`)
@@ -47,11 +47,8 @@ func (l *Lab) Extract(ids []string) error {
 }
 
 func isTelling(name string, function model.Function) bool {
-	const longestStandard, longestTransfer = 200, 75
-	switch {
-	case name == "transfer" || name == "transferFrom" || name == "approve" || name == "_approve":
-		return len(function.Words) > longestTransfer+25*strings.Count(name, "From")
-	case standard[name]:
+	const longestStandard = 200
+	if standard[name] {
 		return len(function.Words) > longestStandard
 	}
 	return function.Reach != 0

@@ -40,6 +40,7 @@ func (l *Lab) groups() []group {
 		{name: "validation", records: first(l.tokens(corpus.Validation), validationTokens)},
 		{name: "train", records: first(l.tokens(corpus.Train), trainingTokens)},
 		{name: "held-out", records: l.heldOut()},
+		{name: "read", records: l.readSample()},
 		{name: "renamed", records: l.readSample(), variant: testVariant},
 		{name: "audited", records: l.audited()},
 		{name: "crpwarner", records: l.corpus.Sets("crpwarner")},
