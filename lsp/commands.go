@@ -75,8 +75,9 @@ func (s *server) listing(ctx context.Context, at protocol.TextDocumentPositionPa
 	if err != nil || current.view == nil || current.failed {
 		return nil, err
 	}
-	profile := current.view.profiles[current.view.nodeAt(at.Position).Enclosing("FunctionDefinition", "ModifierDefinition")]
-	if profile == nil || current.skips(place{open.path, protocol.Range{Start: at.Position}}) {
+	cursor := place{open.path, protocol.Range{Start: at.Position, End: at.Position}}
+	profile := current.view.profileAt(cursor)
+	if profile == nil || current.skips(cursor) {
 		return nil, nil
 	}
 	return &Listing{Name: profile.Name, Text: profile.Listing(current.view.version)}, nil

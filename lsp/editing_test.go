@@ -51,15 +51,23 @@ func TestHalfTypedCodeLeavesTheFindingsInPlace(t *testing.T) {
 	wantParts(t, s.lenses(file)[0].Command.Title, "reentrancy", "not analysed")
 	s.replace(file, "        amount + ;\n", "")
 
-	// Outside any function, so that nothing compiles.
-	s.replace(file, "contract", "import {\n\ncontract")
-	diagnostics, err := s.Diagnostics(s.ctx, file)
-	s.must(err)
-	wantParts(t, strings.Join(summary(diagnostics), " "), "not-analysed", "reentrancy:11")
+	// In the headers around it.
+	for header, unfinished := range map[string]string{"withdraw(": "withdraw(uint256 a, ", "contract Vault ": "contract Vault is ", "withdraw() ": "withdraw() returns ("} {
+		s.replace(file, header, unfinished)
+		diagnostics, err := s.Diagnostics(s.ctx, file)
+		s.must(err)
+		wantParts(t, strings.Join(summary(diagnostics), " "), "not-analysed", "reentrancy:9")
+		s.replace(file, unfinished, header)
+	}
+	s.expect(file, "reentrancy:9")
+
+	// In an import, so that nothing compiles.
+	s.replace(file, "contract", "import \"./Mis\";\n\ncontract")
+	s.expect(file, "not-analysed:2", "reentrancy:11")
 	s.awaitState(file, "failed")
 	wantParts(t, s.hover(s.At(file, "deposit")), "last version", "**Writes:** `balances`")
 
-	s.replace(file, "import {\n\n", "")
+	s.replace(file, "import \"./Mis\";\n\n", "")
 	s.expect(file, "reentrancy:9")
 }
 

@@ -15,12 +15,12 @@ const maxInfluences = 5
 // lineBreak ends a line inside a paragraph. Hovers are short of height.
 const lineBreak = "  \n"
 
-// explain renders a finding: what can go wrong, the path to it, the model's reasons, and what to do.
+// explain renders a finding: what can go wrong, the path to it, the model's reasons, what to do, and the proof.
 // Unless whole is set, it leaves out the message and the path.
 func (s *server) explain(m *mark, whole bool) string {
 	title := "**" + plain(m.Rule) + "**"
 	if m.Model != "" {
-		title += fmt.Sprintf(" · %s confidence, by %s", percent(m.Confidence), code(m.Model))
+		title += fmt.Sprintf(" · %s confidence, from the %s model", percent(m.Confidence), code(m.Model))
 	}
 	if reasons := describeInfluences(m.Influences); reasons != "" {
 		title += lineBreak + "**Moved the score most:** " + reasons
@@ -36,9 +36,6 @@ func (s *server) explain(m *mark, whole bool) string {
 		}
 		paragraphs = append(paragraphs, strings.Join(story, "\n"))
 	}
-	if proof := describeProof(m.Finding); proof != "" {
-		paragraphs = append(paragraphs, proof)
-	}
 	var advice []string
 	if rule, ok := analyzers.FindRule(m.Rule); ok && remedy(rule.Page) != "" {
 		advice = append(advice, "**Fix:** "+remedy(rule.Page))
@@ -46,7 +43,9 @@ func (s *server) explain(m *mark, whole bool) string {
 	if m.Model != "" {
 		advice = append(advice, "**Silence:** "+code(fix.SilenceComment+m.Rule))
 	}
-	return strings.TrimSpace(strings.Join(append(paragraphs, strings.Join(advice, lineBreak)), "\n\n"))
+	// The proof is long, so it goes last, where a reader can scroll to it.
+	paragraphs = append(paragraphs, strings.Join(advice, lineBreak), describeProof(m.Finding))
+	return strings.TrimSpace(strings.Join(paragraphs, "\n\n"))
 }
 
 // describeInfluences gives each effect in points of confidence, and leaves out those that round to none.

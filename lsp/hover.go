@@ -14,14 +14,14 @@ import (
 )
 
 // Hover answers from the last report, so it never waits for the compiler.
-func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
+func (s *server) Hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	open := s.files[s.pathOf(params.TextDocument.URI)]
 	if open == nil || open.report == nil {
 		return nil, nil
 	}
-	sections, span := s.hoverOnName(open, params.Position)
+	sections, span := s.hoverOnName(ctx, open, params.Position)
 	if len(sections) == 0 {
 		sections, span = s.hoverOnLine(open, params.Position)
 	}
@@ -55,7 +55,7 @@ func (s *server) hoverOnLine(open *file, position protocol.Position) (sections [
 const shortStatementLines = 4
 
 // hoverOnName describes the function or contract that is declared at the position.
-func (s *server) hoverOnName(open *file, position protocol.Position) ([]string, *protocol.Range) {
+func (s *server) hoverOnName(ctx context.Context, open *file, position protocol.Position) ([]string, *protocol.Range) {
 	for _, g := range s.gapsIn(open.path) {
 		if g.name != nil && covers(g.name.Range, position) {
 			return append([]string{prose(g.describe())}, s.explainWithin(open, g.function.Range)...), new(g.name.Range)
@@ -75,10 +75,14 @@ func (s *server) hoverOnName(open *file, position protocol.Position) ([]string, 
 		return nil, nil
 	}
 	var sections []string
-	if declaration.Kind == "ContractDefinition" {
-		sections = s.describeContract(open, declaration, whole)
-	} else if sections = s.explainWithin(open, whole); last.profiles[declaration] != nil {
-		sections = append(sections, describeFunction(last.profiles[declaration]))
+	switch {
+	case declaration.Variant == "contract":
+		sections = []string{s.describeIntents(open, declaration, whole), s.describeResemblance(ctx, open, declaration)}
+		sections = slices.DeleteFunc(sections, func(section string) bool { return section == "" })
+	case declaration.Kind != "ContractDefinition":
+		if sections = s.explainWithin(open, whole); last.profiles[declaration] != nil {
+			sections = append(sections, describeFunction(last.profiles[declaration]))
+		}
 	}
 	if open.report.failed && len(sections) > 0 {
 		sections = slices.Insert(sections, 0, "*The file does not compile now. This is from the last version that did.*")
@@ -107,28 +111,6 @@ func (s *server) explainWithin(open *file, span protocol.Range) []string {
 	}
 	return sections
 }
-
-// describeContract lists a contract's intents, inherited ones included.
-func (s *server) describeContract(open *file, contract *solc.Node, whole protocol.Range) []string {
-	if contract.Variant != "contract" {
-		return nil
-	}
-	lines := []string{"**Intents of " + code(contract.Name) + "**", ""}
-	for _, m := range open.report.marks {
-		inside := m.at.path == open.path && covers(whole, m.at.Start)
-		inherited := slices.ContainsFunc(contract.Bases, func(base *solc.Node) bool { return base.Name == m.Contract })
-		if strings.HasPrefix(m.Rule, intentPrefix) && (inside || inherited) {
-			lines = append(lines, "- **"+strings.TrimPrefix(m.Rule, intentPrefix)+"** "+percent(m.Confidence)+", "+
-				s.link(m.at, open.path)+": "+prose(m.Message))
-		}
-	}
-	if len(lines) == 2 {
-		return []string{"solward reports no token intents for " + code(contract.Name) + "."}
-	}
-	return []string{strings.Join(lines, "\n")}
-}
-
-const intentPrefix = "intent-"
 
 // listLimit keeps each line of a profile short.
 const listLimit = 8

@@ -160,7 +160,7 @@ func (s *server) Shutdown(context.Context) error {
 	defer s.mutex.Unlock()
 	s.phase = shutDown
 	s.running.stop()
-	s.scan.running.stop()
+	s.workspace.running.stop()
 	return nil
 }
 
@@ -189,6 +189,6 @@ func (s *server) DidChangeWorkspaceFolders(_ context.Context, params *protocol.D
 	for _, open := range s.files {
 		s.invalidate(open)
 	}
-	s.rescan()
+	s.recheck()
 	return nil
 }

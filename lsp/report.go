@@ -145,8 +145,11 @@ func (r *report) carryOver(old *report) {
 	if r.failed {
 		r.view = old.view
 	}
+	// An unfinished declaration is left out whole, and may be a function or a contract.
+	cut := slices.ContainsFunc(r.gaps, func(g *gap) bool { return g.CompileError && g.function == nil })
 	for _, known := range old.marks {
-		unknown := r.failed || r.skips(known.at) || slices.ContainsFunc(known.steps, r.skips)
+		unknown := r.failed || r.skips(known.at) || slices.ContainsFunc(known.steps, r.skips) ||
+			cut && r.view != nil && r.view.profileAt(known.at) == nil
 		if unknown && !slices.ContainsFunc(r.marks, known.repeats) {
 			known.carried = true
 			r.marks = append(r.marks, known)
@@ -226,8 +229,8 @@ func (s *server) reports() iter.Seq[*report] {
 				return
 			}
 		}
-		if s.scan.report != nil {
-			yield(s.scan.report)
+		if s.workspace.report != nil {
+			yield(s.workspace.report)
 		}
 	}
 }

@@ -69,9 +69,9 @@ type server struct {
 	roots    []string
 	files    map[string]*file
 	// running is the analysis of an open file that is under way, if any.
-	running  *job
-	lastEdit time.Time
-	scan     scan
+	running   *job
+	lastEdit  time.Time
+	workspace workspace
 	// published holds the diagnostics that the editor shows, by path.
 	published map[string][]protocol.Diagnostic
 	// cancellable holds what ends each piece of work that the editor shows progress for.

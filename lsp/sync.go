@@ -116,7 +116,7 @@ func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocu
 			report.shift(open.path, moved)
 		}
 	}
-	s.scan.outdate(open.path)
+	s.workspace.outdate(open.path)
 	s.running.stop()
 	open.edited, open.everChanged, s.lastEdit = time.Now(), true, time.Now()
 	for _, other := range s.files {
@@ -130,7 +130,7 @@ func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocu
 func (s *server) DidSave(context.Context, *protocol.DidSaveTextDocumentParams) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.rescan()
+	s.recheck()
 	return nil
 }
 
@@ -157,7 +157,7 @@ func (s *server) close(path string) {
 	}
 	s.swapped(closed)
 	if closed.everChanged {
-		s.rescan()
+		s.recheck()
 	}
 	// Only now is the URI of a buffer with no file still known.
 	s.publishAs(closed.uri, path, false)
@@ -180,6 +180,6 @@ func (s *server) swapped(changed *file) {
 			s.invalidate(other)
 		}
 	}
-	s.scan.outdate(changed.path)
-	s.rescan()
+	s.workspace.outdate(changed.path)
+	s.recheck()
 }

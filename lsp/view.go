@@ -16,7 +16,9 @@ type view struct {
 	tree     *solc.Node
 	version  string
 	profiles map[*solc.Node]*analyzers.Profile
-	shifts   []shift
+	// resemblances holds the contracts that have been scored, as Markdown.
+	resemblances map[*solc.Node]string
+	shifts       []shift
 }
 
 // newView returns nil if no part of the file was analysed.
@@ -28,7 +30,7 @@ func newView(analysed *document, inspection *analyzers.Inspection) *view {
 		if source.Path == analysed.path && source.AST != nil {
 			return &view{
 				document: analysed, tree: source.AST, version: inspection.Unit.Version.String(),
-				profiles: inspection.Analysis.Profiles(source),
+				profiles: inspection.Analysis.Profiles(source), resemblances: map[*solc.Node]string{},
 			}
 		}
 	}
@@ -39,6 +41,14 @@ func newView(analysed *document, inspection *analyzers.Inspection) *view {
 func (v *view) nodeAt(position protocol.Position) *solc.Node {
 	offset := v.offsetOf(position)
 	return solc.Span{Source: v.tree.Span.Source, Start: offset, End: offset + 1}.Node()
+}
+
+// profileAt returns the profile of the function in which a place starts, or nil.
+func (v *view) profileAt(at place) *analyzers.Profile {
+	if at.path != v.document.path {
+		return nil
+	}
+	return v.profiles[v.nodeAt(at.Start).Enclosing("FunctionDefinition", "ModifierDefinition")]
 }
 
 func (v *view) offsetOf(position protocol.Position) int {

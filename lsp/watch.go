@@ -126,7 +126,7 @@ func (s *server) poll() {
 			watched[open] = open.report
 		}
 	}
-	scanned, roots := s.scan.idleReport(), s.roots
+	checked, roots := s.workspace.idleReport(), s.roots
 	buffers := textsOf(s.documents())
 	s.mutex.Unlock()
 
@@ -137,7 +137,7 @@ func (s *server) poll() {
 		}
 	}
 	// The workspace is checked again when a buffer is saved, not on each edit.
-	rescan := scanned != nil && (now.changed(scanned.inputs, true) || s.scan.sourcesChanged(now.disk, roots, scanned))
+	recheck := checked != nil && (now.changed(checked.inputs, true) || s.workspace.sourcesChanged(now.disk, roots, checked))
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -146,8 +146,8 @@ func (s *server) poll() {
 			s.invalidate(open)
 		}
 	}
-	if rescan {
-		s.rescan()
+	if recheck {
+		s.recheck()
 	}
 }
 

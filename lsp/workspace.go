@@ -16,8 +16,8 @@ import (
 // discoveryInterval is how often a checked workspace is searched for new files, which costs more than a poll.
 const discoveryInterval = 5 * time.Second
 
-// scan is the check of the whole workspace. Once the user has asked for one, it follows the saved files.
-type scan struct {
+// workspace is the check of the whole workspace. Once the user has asked for one, it follows the saved files.
+type workspace struct {
 	// report is nil until a check has finished.
 	report  *report
 	running *job
@@ -29,25 +29,25 @@ type scan struct {
 	discovered time.Time
 }
 
-func (c *scan) outdate(path string) {
-	if c.running != nil {
-		c.changed[path] = true
+func (w *workspace) outdate(path string) {
+	if w.running != nil {
+		w.changed[path] = true
 	}
 }
 
-func (c *scan) idleReport() *report {
-	if c.running != nil {
+func (w *workspace) idleReport() *report {
+	if w.running != nil {
 		return nil
 	}
-	return c.report
+	return w.report
 }
 
 // sourcesChanged reports whether the workspace holds other files than were checked.
-func (c *scan) sourcesChanged(disk *project.Snapshot, roots []string, checked *report) bool {
-	if time.Since(c.discovered) < discoveryInterval {
+func (w *workspace) sourcesChanged(disk *project.Snapshot, roots []string, checked *report) bool {
+	if time.Since(w.discovered) < discoveryInterval {
 		return false
 	}
-	c.discovered = time.Now()
+	w.discovered = time.Now()
 	sources, _ := disk.Discover(roots)
 	return !slices.Equal(sources, checked.sources)
 }
@@ -61,13 +61,13 @@ func (s *server) checkWorkspace(ctx context.Context) error {
 		s.tell(protocol.MessageTypeWarning, "solward: open a folder to check it.")
 		return nil
 	}
-	check := s.startScan()
+	check := s.startCheck()
 	s.mutex.Unlock()
 	defer context.AfterFunc(ctx, check.cancel)()
 
 	shown := s.beginProgress("Checking the workspace", check.cancel)
 	defer shown.end()
-	result, err := s.runScan(check, shown)
+	result, err := s.runCheck(check, shown)
 	if err != nil {
 		return err
 	}
@@ -80,28 +80,28 @@ func (s *server) checkWorkspace(ctx context.Context) error {
 	return nil
 }
 
-// rescan brings the check of the workspace up to date, if there is one.
-func (s *server) rescan() {
+// recheck brings the check of the workspace up to date, if there is one.
+func (s *server) recheck() {
 	switch {
-	case s.scan.running != nil:
-		s.scan.again = true
-	case s.scan.report != nil:
-		check := s.startScan()
+	case s.workspace.running != nil:
+		s.workspace.again = true
+	case s.workspace.report != nil:
+		check := s.startCheck()
 		s.background(func() {
-			if _, err := s.runScan(check, nil); err != nil && !errors.Is(err, context.Canceled) {
+			if _, err := s.runCheck(check, nil); err != nil && !errors.Is(err, context.Canceled) {
 				s.log.Error("the workspace could not be checked", "error", err)
 			}
 		})
 	}
 }
 
-func (s *server) startScan() *job {
-	s.scan.running.stop()
-	s.scan.running, s.scan.again, s.scan.changed = s.newJob(), false, map[string]bool{}
-	return s.scan.running
+func (s *server) startCheck() *job {
+	s.workspace.running.stop()
+	s.workspace.running, s.workspace.again, s.workspace.changed = s.newJob(), false, map[string]bool{}
+	return s.workspace.running
 }
 
-func (s *server) runScan(check *job, shown *progress) (*analyzers.Report, error) {
+func (s *server) runCheck(check *job, shown *progress) (*analyzers.Report, error) {
 	result, fresh := &analyzers.Report{}, (*report)(nil)
 	err := s.guard(func() (err error) {
 		if len(check.roots) > 0 {
@@ -122,24 +122,24 @@ func (s *server) runScan(check *job, shown *progress) (*analyzers.Report, error)
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	defer check.cancel()
-	if s.scan.running != check {
+	if s.workspace.running != check {
 		return nil, context.Canceled
 	}
-	s.scan.running = nil
+	s.workspace.running = nil
 	if err == nil && check.ctx.Err() == nil {
-		s.acceptScan(fresh)
+		s.acceptCheck(fresh)
 	}
-	if s.scan.again {
-		s.rescan()
+	if s.workspace.again {
+		s.recheck()
 	}
 	return result, err
 }
 
-func (s *server) acceptScan(fresh *report) {
-	for path := range s.scan.changed {
+func (s *server) acceptCheck(fresh *report) {
+	for path := range s.workspace.changed {
 		fresh.forget(path)
 	}
-	s.scan.report = fresh
+	s.workspace.report = fresh
 	s.publishAll(fresh.paths())
 }
 

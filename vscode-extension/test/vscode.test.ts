@@ -13,7 +13,7 @@ const vault = fs.readFileSync(path.join(__dirname, 'Vault.sol'), 'utf8');
 async function runCommand(page: Page, title: string): Promise<void> {
   await page.keyboard.press('F1');
   await page.locator('.quick-input-box input').fill(`>${title}`);
-  await page.locator('.quick-input-list .monaco-list-row', { has: page.getByText(title, { exact: true }) }).click();
+  await page.locator('.quick-input-list .monaco-list-row', { hasText: title }).first().click();
 }
 
 /** Points at the middle of something. Playwright's own hover gives up on what the text layer covers. */
@@ -23,6 +23,18 @@ async function pointAt(page: Page, target: Locator): Promise<{ x: number; y: num
   const point = { x: box.x + Math.min(box.width / 2, 40), y: box.y + box.height / 2 };
   await page.mouse.move(point.x, point.y, { steps: 4 });
   return point;
+}
+
+/** Looks at every frame from now on. The returned function names what any of them lacked. */
+async function watch(page: Page, selectors: string[]): Promise<() => Promise<string[]>> {
+  const missed = await page.evaluateHandle((wanted) => {
+    const absent = new Set<string>();
+    setInterval(() => {
+      wanted.filter((selector) => !document.querySelector(selector)).forEach((selector) => absent.add(selector));
+    }, 16);
+    return absent;
+  }, selectors);
+  return () => missed.evaluate((absent) => [...absent]);
 }
 
 void test('the packaged extension in VS Code', { timeout: 400_000 }, async (suite) => {
@@ -45,8 +57,10 @@ void test('the packaged extension in VS Code', { timeout: 400_000 }, async (suit
   const hover = (text: string) => page.locator('.monaco-hover:not(.hidden)', { hasText: text });
   const line = (text: RegExp) => page.locator('.view-line', { hasText: text }).first();
   const squiggle = page.locator('.monaco-editor').locator('.squiggly-warning, .squiggly-error').first();
+  // Each step builds on the last, so the first failure ends the test.
   const step = async (name: string, body: () => Promise<void>): Promise<void> => {
-    await suite.test(name, () => body().finally(() => shoot(name)));
+    await body().finally(() => shoot(name));
+    console.log(`ok: ${name}`);
     await page.mouse.move(0, 0);
     await page.keyboard.press('Escape');
   };
@@ -63,6 +77,15 @@ void test('the packaged extension in VS Code', { timeout: 400_000 }, async (suit
     await pointAt(page, squiggle);
     await hover('solward-disable-next-line reentrancy').waitFor();
     await hover('Quick Fix...').waitFor();
+    await shoot('hover-as-opened');
+    // Pulls the popup open by its lower edge, so that the picture holds all of it.
+    const popup = await hover('Quick Fix...').boundingBox();
+    assert.ok(popup);
+    await page.mouse.move(popup.x + 60, popup.y + 10, { steps: 3 });
+    await page.mouse.move(popup.x + 300, popup.y + popup.height - 1, { steps: 3 });
+    await page.mouse.down();
+    await page.mouse.move(popup.x + 300, popup.y + popup.height + 170, { steps: 3 });
+    await page.mouse.up();
   });
 
   await step('profile', async () => {
@@ -70,15 +93,22 @@ void test('the packaged extension in VS Code', { timeout: 400_000 }, async (suit
     await hover('Callers: anyone').waitFor();
   });
 
+  await step('contract', async () => {
+    await pointAt(page, line(/contract\sVault/).getByText('Vault'));
+    await hover('no token intents').waitFor();
+  });
+
   await step('half-typed', async () => {
     await line(/\+=\smsg/).click();
     await page.keyboard.press('End');
-    await page.keyboard.type(' uint256 x = ');
+    const missing = await watch(page, ['.codelens-decoration', '.squiggly-warning']);
+    await page.keyboard.type(' uint256 x = ', { delay: 80 });
     await status('partly analysed').waitFor();
     await page.locator('.squiggly-hint').waitFor();
     await pointAt(page, line(/function\sdeposit/).getByText('deposit'));
     await hover('is not analysed').waitFor();
-    await page.locator('.codelens-decoration', { hasText: 'reentrancy' }).waitFor({ timeout: 15_000 });
+    await page.locator('.codelens-decoration', { hasNotText: '(confirmed)' }).waitFor();
+    assert.deepEqual(await missing(), [], 'nothing flickers');
     assert.equal(await page.locator('.squiggly-warning, .squiggly-error').count(), 1, "the neighbour's error is not doubled");
   });
 
@@ -87,6 +117,7 @@ void test('the packaged extension in VS Code', { timeout: 400_000 }, async (suit
     await status('ready').waitFor();
     await page.locator('.codelens-decoration a', { hasText: 'show opcodes' }).click();
     await line(/Vault\.withdraw:\s\d+\sinstructions/).waitFor();
+    await page.locator('.view-line span span', { hasText: /^SLOAD$/ }).first().waitFor();
   });
 
   await step('foundry-test', async () => {
@@ -96,17 +127,17 @@ void test('the packaged extension in VS Code', { timeout: 400_000 }, async (suit
     await runCommand(page, 'solward: Write Proof as Foundry Test');
     await page.locator('.tab.active', { hasText: '.t.sol' }).waitFor();
     await shoot('foundry-test-file');
-    await runCommand(page, 'View: Close Editor');
+    await page.locator('.tab.active').click({ button: 'middle' });
     await page.locator('.tab.active', { hasText: 'Vault.sol' }).waitFor();
     fs.rmSync(path.join(folder, 'test'), { recursive: true });
   });
 
   await step('crash', async () => {
     const servers = () =>
-      execFileSync('ps', ['-e', '-o', 'pgid=,pid=,comm='], { encoding: 'utf8' })
+      execFileSync('ps', ['-e', '-o', 'pgid=,pid=,args='], { encoding: 'utf8' })
         .split('\n')
         .map((row) => row.trim().split(/\s+/))
-        .filter(([group, , name]) => Number(group) === workbench.processGroup && name === 'solward')
+        .filter((row) => Number(row[0]) === workbench.processGroup && row.at(-1) === 'lsp')
         .map(([, pid]) => Number(pid));
     const [crashed] = servers();
     assert.ok(crashed);
