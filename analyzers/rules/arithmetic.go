@@ -220,6 +220,9 @@ func (p *pass) reportWrap(operation *evm.Operation) bool {
 	})
 	strength := textbook
 	switch {
+	case adminOnly && write != nil && len(write.Keys) > 0 && operation.Op != evm.Cast && (isInput(operation.Left) || isInput(operation.Right)) && operation.Result.Reads(write.Variable):
+		// An admin is trusted with settings, but not with wrapping a holder's balance to any value.
+		strength = arguable
 	case adminOnly || isBitLevel(operation):
 		strength = unlikely
 	case !direct || operation.Signed && operation.Op != evm.Cast || operation.Op == evm.Cast && isSplit(operation):

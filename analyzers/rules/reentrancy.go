@@ -293,7 +293,7 @@ func settlesClaim(call *evm.Call, e exposure) bool {
 		return false
 	}
 	paysEther := call.SendsEther() && !call.HasSelector
-	return e.write.KeyedBy(evm.FromCaller) || e.reliance == guarding && e.write.Value.Op == evm.Const && e.write.Bits <= 8 || paysEther
+	return e.write.KeyedBy(evm.FromCaller) && !isInput(e.write.Value) || e.reliance == guarding && e.write.Value.Op == evm.Const && e.write.Bits <= 8 || paysEther
 }
 
 func reentrancyStrength(call *evm.Call, reach reach, e exposure) float64 {

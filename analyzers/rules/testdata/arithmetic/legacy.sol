@@ -112,6 +112,11 @@ contract Token {
         supply = 1;
     }
 
+    function mint(address to, uint256 value) public {
+        require(msg.sender == owner);
+        balances[to] += value; // want
+    }
+
     function byOwner(uint256 value) public {
         require(msg.sender == owner);
         supply += value;
