@@ -194,8 +194,23 @@ func (b *builder) element(value, address *Term) *Term {
 	return b.intern(termKey{op: Element, a: value, detail: address})
 }
 
+// given resolves a choice on the very condition that is known.
+func given(known, t *Term) *Term {
+	switch {
+	case t.Op == Choice && t.Detail == known:
+		return t.Args[0]
+	case t.Op == Choice && t.Detail == known.negation:
+		return t.Args[1]
+	}
+	return t
+}
+
 // choice returns the value that is yes when the condition holds and no otherwise.
 func (b *builder) choice(condition, yes, no *Term) *Term {
+	if yes != no {
+		otherwise := b.not(condition)
+		yes, no = given(condition, yes), given(otherwise, no)
+	}
 	switch {
 	case yes == no || condition == b.one:
 		return yes

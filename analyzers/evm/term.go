@@ -157,6 +157,8 @@ func (t *Term) Bare() *Term {
 		switch {
 		case t.Op == And && t.Args[1].isLowMask() && t.Args[1].Bits%8 == 0, t.Op == Element:
 			t = t.Args[0]
+		case t.Op == IsZero && t.Args[0].Op == IsZero && t.Args[0].Args[0].Op == Input:
+			t = t.Args[0].Args[0]
 		case t.Op == Op(vm.SIGNEXTEND):
 			t = t.Args[1]
 		default:

@@ -24,12 +24,29 @@ func (r *roles) judgeBalance(o *opening, write *evm.Write) {
 		}
 	case (added.From(evm.FromInput) || isInput(write.Value)) && !takesSomething(entry):
 		o.explain("mint", likely, "create any amount in "+name, nil, "")
-		if requires(o.event, func(r requirement) bool {
-			return r.From(evm.FromStorage|evm.FromCall|evm.FromHash) && !isOverflowCheck(r.Term) && !r.merged
-		}) {
+		if r.isRationed(o.event) {
 			o.strength = doubtful
 		}
 	}
+}
+
+// isRationed reports whether more than a pause switch limits a free credit. A cap on the supply is no ration for a
+// fungible token, which one caller can then take whole, but it is how free collectibles are given out.
+func (r *roles) isRationed(credit *evm.Event) bool {
+	fungible := r.Entry(evm.SelectorTransfer) != nil
+	return requires(credit, func(test requirement) bool {
+		if test.merged || isOverflowCheck(test.Term) {
+			return false
+		}
+		for part := range test.Parts(evm.FromStorage) {
+			if part.Op == evm.Stored && !isPauseSwitch(part) && (!fungible || part.Place.KeyedBy(evm.FromCaller|evm.FromHash)) {
+				return true
+			}
+		}
+		value, _ := test.Tested()
+		limitsInput := value.Op == evm.Less && slices.ContainsFunc(value.Args, isInput) && !test.From(evm.FromStorage)
+		return limitsInput || test.From(evm.FromCall|evm.FromHash|evm.FromClock)
+	})
 }
 
 // consultsSpender reports whether an entry point reads a record that ties the caller to an account.

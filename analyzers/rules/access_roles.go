@@ -242,7 +242,7 @@ func (r *roles) judgeRecord(o *opening, write *evm.Write, role *role) {
 	}
 	// Granting only to those who lack the role is no guard, but taking only a free entry is first come, first served.
 	ignored := write.Variable
-	if !grants || !known {
+	if write.Bits > 8 && !grants {
 		ignored = nil
 	}
 	if dependsOnState(o.event, ignored) {

@@ -213,7 +213,7 @@ func (p *pass) reportWrap(operation *evm.Operation) bool {
 	c.Position, c.Related = Place(c.Event, outsideHelpers(c.Event), "the value wraps here")
 	c.Related = append(c.Related, StepAt(c.Cause, "the result "+outcome))
 
-	direct := isDirect(operation.Left) || isDirect(operation.Right)
+	direct := isDirect(operation.Left) || isDirect(operation.Right) || isBlindDebit(operation, write)
 	adminOnly := operation.Access() == evm.Admin
 	related := operation.Op == evm.Sub && requires(c.Event, func(r requirement) bool {
 		return !r.Contains(operation.Result) && r.Contains(operation.Left.Bare()) && r.Contains(operation.Right.Bare())
@@ -238,6 +238,19 @@ func (p *pass) reportWrap(operation *evm.Operation) bool {
 		"admin-only": adminOnly, "related-check": related,
 	})
 	return strength > doubtful
+}
+
+// isBlindDebit reports whether an account's record is reduced although nothing in the call ever tests that record.
+func isBlindDebit(operation *evm.Operation, write *evm.Write) bool {
+	return operation.Op == evm.Sub && write != nil && write.KeyedBy(evm.FromCaller|evm.FromInput) && !operation.Right.Reads(write.Variable) &&
+		operation.Left.Reads(write.Variable) && !slices.ContainsFunc(operation.Entry.Branches, func(branch *evm.Branch) bool {
+		for place := range branch.Condition.Places() {
+			if place.Same(write.Place) && !branch.Generated {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // hasEffect reports whether an input of the operation is also stored or sent, so that fooling a check gains something.

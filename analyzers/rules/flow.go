@@ -65,10 +65,13 @@ func pullsPayment(call *evm.Call) bool {
 // A reentrancy lock, a comparison with the old value and the success of calls do not count.
 func dependsOnState(event *evm.Event, ignored *evm.Variable) bool {
 	return requires(event, func(r requirement) bool {
+		if isOverflowCheck(r.Term) {
+			return false
+		}
 		for part := range r.Parts(evm.FromStorage | evm.FromCall | evm.FromClock | evm.FromEntropy | evm.FromHash) {
 			switch {
 			case part.Op == evm.Stored:
-				if part.Place.Variable != ignored && isControlled(part.Place.Variable) && !isRestored(event.Entry, part.Place.Variable) {
+				if part.Place.Variable != ignored && isControlled(part.Place.Variable) && !isPauseSwitch(part) && !isRestored(event.Entry, part.Place.Variable) {
 					return true
 				}
 			case part.Op == evm.Result, part.Op == evm.Hash, part.Op < evm.Const && len(part.Args) == 0:
@@ -85,6 +88,13 @@ func isControlled(variable *evm.Variable) bool {
 		isSwitch := len(write.Keys) == 0 && (isInput(write.Value) || write.Value.Op == evm.Const && len(variable.Writes) <= 2)
 		return isSwitch && write.Entry.Kind == evm.External && write.Access() == evm.Anyone && !isRestored(write.Entry, variable) &&
 			!isPaidFor(&write.Event) && !requires(&write.Event, func(r requirement) bool { return r.From(^(evm.FromInput | evm.FromCallValue)) })
+	})
+}
+
+// isPauseSwitch matches a flag that an admin turns on and off for everyone. It says when a function runs, not for whom.
+func isPauseSwitch(flag *evm.Term) bool {
+	return flag.Bits <= 8 && len(flag.Place.Keys) == 0 && !slices.ContainsFunc(flag.Place.Writes, func(write *evm.Write) bool {
+		return write.Entry.Kind == evm.External && !isMeantForAdmin(write.Access())
 	})
 }
 

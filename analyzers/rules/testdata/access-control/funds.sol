@@ -15,6 +15,7 @@ contract Coin {
     mapping(address => uint256) public balanceOf;
     mapping(address => mapping(address => uint256)) public allowance;
     uint256 public totalSupply;
+    bool private paused;
 
     function transfer(address to, uint256 amount) external returns (bool) {
         _move(msg.sender, to, amount);
@@ -52,8 +53,19 @@ contract Coin {
     }
 
     function mint(address to, uint256 amount) external {
+        require(!paused && totalSupply + amount <= 1e27);
         totalSupply += amount;
         balanceOf[to] += amount; // want "create any amount"
+    }
+
+    function pause(bool state) external {
+        require(msg.sender == owner);
+        paused = state;
+    }
+
+    function faucet(uint256 amount) external {
+        require(amount <= 10);
+        balanceOf[msg.sender] += amount;
     }
 
     function issue(address to, uint256 amount) external {

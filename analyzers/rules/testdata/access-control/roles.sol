@@ -79,6 +79,11 @@ contract Owned {
         operators[who] = true; // want "`operators`"
     }
 
+    function appointOrNot(address who, bool state) external {
+        require(operators[who] != state);
+        operators[who] = state; // want
+    }
+
     function setFee(uint256 next) external {
         require(operators[msg.sender]);
         fee = next;
