@@ -28,6 +28,29 @@ func declare(name string, parameters ...string) *function {
 	return &function{Method: abi.NewMethod(name, name, abi.Function, "nonpayable", false, false, inputs, nil), entry: NoEntry}
 }
 
+// maxArgumentWords bounds the input of the functions that a proof calls.
+const maxArgumentWords = 8192
+
+func (f *function) hasHugeInput() bool {
+	return slices.ContainsFunc(f.Inputs, func(input abi.Argument) bool { return wordsOf(&input.Type) > maxArgumentWords })
+}
+
+// wordsOf returns how many words a made-up value of a type can have.
+func wordsOf(kind *abi.Type) float64 {
+	count := 1.0
+	switch kind.T {
+	case abi.SliceTy:
+		count += longestArray * wordsOf(kind.Elem)
+	case abi.ArrayTy:
+		count = float64(kind.Size) * wordsOf(kind.Elem)
+	case abi.TupleTy:
+		for _, member := range kind.TupleElems {
+			count += wordsOf(member)
+		}
+	}
+	return count
+}
+
 // An argument is a value of any ABI type: a word, bytes or a string, or the items of an array or a tuple.
 type argument struct {
 	kind *abi.Type

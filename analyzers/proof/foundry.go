@@ -74,7 +74,7 @@ func Foundry(summary string, test Test, placement Placement) string {
 	var text strings.Builder
 	// The template and its data are both ours, and a Builder never fails.
 	_ = testTemplate().Execute(&text, map[string]any{
-		"Oldest": oldestTestCompiler, "Summary": summary, "Test": test, "Placement": placement, "Import": placement.importPath(), "Artifact": placement.FromRoot + ":" + test.Contract,
+		"Oldest": oldestTestCompiler, "Summary": strings.Join(strings.Fields(summary), " "), "Test": test, "Placement": placement, "Import": placement.importPath(), "Artifact": placement.FromRoot + ":" + test.Contract,
 		"Accounts": accounts,
 		"Uses":     func(helper string) bool { return strings.Contains(body, helper+"(") },
 		"Attacker": attackerSource, "StandIn": standInSource,

@@ -14,8 +14,8 @@ import (
 const (
 	hour = 60 * 60
 	day  = 24 * hour
-	// maxItems is the most items that a fixed array can have and still be passed.
-	maxItems = 256
+	// longestArray is the most items that an argument of variable length gets.
+	longestArray = 8
 )
 
 // A generator makes up steps and scenarios.
@@ -63,7 +63,7 @@ func (g *generator) story() scenario {
 	if g.policy.needs != nil {
 		s = append(s, g.step(pick(g, deployer, user, stranger), g.policy.needs))
 	}
-	key := g.step(caller, g.faulty)
+	key := g.step(caller, pick(g, g.ways...))
 	key.key = true
 	if g.policy.lures {
 		key.lured = deployer
@@ -72,7 +72,7 @@ func (g *generator) story() scenario {
 		return append(s, key)
 	}
 	key.inner = g.inner(key.call)
-	if s = append(s, key); key.inner.function != g.faulty && g.chance(75) {
+	if s = append(s, key); key.inner.function != key.call.function && g.chance(75) {
 		s = append(s, g.sequel(key))
 	}
 	return s
@@ -139,7 +139,7 @@ func (g *generator) payment() uint256.Int {
 }
 
 func (g *generator) call(from common.Address, f *function) *call {
-	g.length = pick(g, 1, 1, 2, 2, 2, 3, 0)
+	g.length = pick(g, 1, 1, 1, 2, 2, 2, 2, 3, 0, longestArray)
 	arguments := make([]argument, len(f.Inputs))
 	for i := range arguments {
 		arguments[i] = g.argument(&f.Inputs[i].Type, from, f)
@@ -155,7 +155,7 @@ func (g *generator) argument(kind *abi.Type, from common.Address, f *function) a
 			a.items = append(a.items, g.argument(member, from, f))
 		}
 	case abi.SliceTy, abi.ArrayTy:
-		length := min(kind.Size, maxItems)
+		length := kind.Size
 		if kind.T == abi.SliceTy {
 			length = g.length
 		}

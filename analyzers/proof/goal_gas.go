@@ -51,7 +51,7 @@ func proveBlocked(w *world, open, blocked scenario, payee common.Address) *Proof
 	before := w.readings(held, open[:index])[0]
 	unblocked := held[0].value(before, w.readings(held, open)[0])
 	unblocked.Name += " if nobody rejects"
-	summary := fmt.Sprintf("One recipient that rejects Ether makes %s revert, and %s is not paid.", rules.Quote(w.faulty.RawName), w.nameOf(payee))
+	summary := fmt.Sprintf("One recipient that rejects Ether makes %s revert, and %s is not paid.", rules.Quote(open[index].call.RawName), w.nameOf(payee))
 	check := slices.Concat(
 		[]string{"uint256 fork = vm.snapshotState();"}, w.stepLiterals(open[index:]),
 		[]string{"bool worksUnblocked = succeeded;", "vm.revertToState(fork);", ""}, w.stepLiterals(blocked[index:]),
@@ -169,7 +169,7 @@ func (g growth) prove(ctx context.Context, w *world, calls int, short, long *out
 		return nil, fmt.Errorf("each element costs %d gas, but %d calls of %s did not exhaust a transaction's gas", perElement, count, rules.Quote(g.scenario[g.index].call.RawName))
 	}
 	length := len(long.hits) - 1 + int((sandbox.CallGas-long.Gas)/perElement) + 1
-	name := rules.Quote(w.faulty.RawName)
+	name := rules.Quote(g.scenario[g.scenario.keyIndex()].call.RawName)
 	steps := w.narrate(g.scenario[:g.index])
 	steps = append(steps, g.narrateRepeats(w, count+1))
 	return &Proof{

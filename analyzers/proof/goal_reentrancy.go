@@ -24,7 +24,7 @@ func newReentrancyGoal(s *subject, candidate *rules.Candidate) goal {
 		entry := candidate.Contract.Entries[f.entry]
 		readsStale := slices.ContainsFunc(entry.Reads, func(read *evm.Read) bool { return read.Variable == candidate.Variable })
 		switch {
-		case entry.ChangesState() && f == s.faulty:
+		case entry.ChangesState() && slices.Contains(s.ways, f):
 			doors = append(doors, f, f, f)
 		case entry.ChangesState() && readsStale:
 			doors = append(doors, f)

@@ -116,6 +116,8 @@ func TestHardInput(t *testing.T) {
 		{"reverting constructor", takeover("require(keccak256(abi.encode(seed)) == 0, \"a `secret`\\n\");", "", ""), "the constructor reverts with `\"a 'secret'\\n\"` for all"},
 		{"endless constructor", takeover("while (seed == seed) {}", "", ""), "the constructor fails: it does not end within the step limit"},
 		{"endless function", takeover("", "for (uint256 i; i != 1; ) { unchecked { i += 2; } }", ""), "call sequences got through `handOver`"},
+		{"endless hashing", takeover("", "assembly { for {} gt(gas(), 0) {} { pop(keccak256(0, 1000000)) } }", ""), "call sequences got through `handOver`"},
+		{"huge argument elsewhere", takeover("", "", "function fill(uint256[2**26] calldata) external payable {}"), ""},
 		{"abstract contract", strings.Replace(takeover("", "", ""), "contract", "abstract contract", 1), "`Owned` cannot be deployed on its own"},
 		{"code over the size limit", takeover("", "", `string public constant TEXT = "`+strings.Repeat("x", 60_000)+`";`), ""},
 		{"newest opcodes", takeover("assembly { mcopy(0, 32, clz(seed)) tstore(0, blobbasefee()) }", "", ""), ""},

@@ -35,10 +35,11 @@ type subject struct {
 	proxied     bool
 	// functions holds what can be called, and helpful what may prepare the fault, each as often as it should be tried.
 	functions, helpful []*function
-	// faulty is the function that leads to the instruction at faultPC.
+	// faulty is the function that leads to the instruction at faultPC. ways holds it, and others that run the same statement.
 	faulty  *function
+	ways    []*function
 	faultPC uint64
-	// fields says what each of the faulty function's writes changes.
+	// fields says what each of their writes changes.
 	fields map[uint64]field
 
 	constants      []uint256.Int
@@ -73,11 +74,9 @@ func newSubject(candidate *rules.Candidate) (*subject, error) {
 		return nil, err
 	}
 	if s.faulty = s.functionOf(entry); s.faulty == nil {
-		return nil, fmt.Errorf("no transaction can call %s", rules.Quote(entry.Name()))
+		return nil, errHugeInput(entry.Name())
 	}
-	for _, write := range slices.Backward(entry.Writes) {
-		s.fields[uint64(write.PC())] = fieldOf(write.Place)
-	}
+	s.findWays(candidate)
 	s.readCode(contract)
 	s.findAddressGetters(contract)
 	s.findHelpful(contract, entry)
@@ -86,11 +85,35 @@ func newSubject(candidate *rules.Candidate) (*subject, error) {
 	return s, nil
 }
 
+// findWays looks for other functions that run the faulty statement, as transfer does beside transferFrom.
+// A missing access check is the fault of one function alone.
+func (s *subject) findWays(candidate *rules.Candidate) {
+	isFault := func(event *evm.Event) bool {
+		return event.SameInstruction(candidate.Event) &&
+			slices.ContainsFunc(event.Trail(), func(level evm.Level) bool { return candidate.Span.Contains(level.Span) })
+	}
+	s.ways = []*function{s.faulty}
+	for _, f := range s.functions {
+		entry := candidate.Contract.Entries[f.entry]
+		if f == s.faulty || candidate.Rule.Name == "access-control" {
+			continue
+		}
+		if slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return isFault(&call.Event) }) ||
+			slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool { return isFault(&branch.Event) }) ||
+			slices.ContainsFunc(entry.Operations, func(operation *evm.Operation) bool { return isFault(&operation.Event) }) {
+			s.ways = append(s.ways, f)
+		}
+	}
+	for _, way := range slices.Backward(s.ways) {
+		for _, write := range slices.Backward(candidate.Contract.Entries[way.entry].Writes) {
+			s.fields[uint64(write.PC())] = field{write.Name(), write.Offset, write.Bits}
+		}
+	}
+}
+
 func hasStubs(code *solc.Code) bool {
 	return slices.ContainsFunc(code.Map, func(mapping solc.Mapping) bool { return mapping.Stub })
 }
-
-func fieldOf(place *evm.Place) field { return field{place.Name(), place.Offset, place.Bits} }
 
 func (s *subject) readFunctions(contract *evm.Contract) error {
 	described, err := abi.JSON(bytes.NewReader(contract.ABI))
@@ -120,9 +143,18 @@ func (s *subject) readFunctions(contract *evm.Contract) error {
 			f.Method = described.Fallback
 			f.RawName, f.ID = "fallback", []byte{0xff}
 		}
-		s.functions = append(s.functions, f)
+		if !f.hasHugeInput() {
+			s.functions = append(s.functions, f)
+		}
+	}
+	if s.constructor.hasHugeInput() {
+		return errHugeInput("constructor")
 	}
 	return nil
+}
+
+func errHugeInput(function string) error {
+	return fmt.Errorf("an argument of %s has more than %d words", rules.Quote(function), maxArgumentWords)
 }
 
 func creditsNamedAccount(write *evm.Write) bool {

@@ -14,6 +14,7 @@ import (
 	"github.com/xeipuuv/gojsonschema"
 
 	"solward/analyzers"
+	"solward/analyzers/proof"
 )
 
 // officialSchema returns the OASIS schema, which go-sarif carries in a constant that it does not export.
@@ -55,6 +56,27 @@ func TestSARIFIsValidAndComplete(t *testing.T) {
 	}
 	if invocation := run.Invocations[0]; *invocation.ExecutionSuccessful || len(invocation.ToolExecutionNotifications) != 2 {
 		t.Errorf("got invocation %+v", invocation)
+	}
+}
+
+func TestSARIFShowsAProofAsTheFirstCodeFlow(t *testing.T) {
+	report := sample()
+	finding := &report.Findings[0]
+	finding.Proof = &analyzers.Proof{
+		Summary: "It pays twice.", Values: []proof.Value{{Name: "Ether", Before: "1", After: "2"}},
+		Steps: []analyzers.ProofStep{{Location: finding.Location, Step: proof.Step{Text: "attacker calls `f()`."}}},
+	}
+	text := render(t, "sarif", report, source)
+	if verdict, err := gojsonschema.Validate(officialSchema(t), gojsonschema.NewStringLoader(text)); err != nil || !verdict.Valid() {
+		t.Fatal(err, verdict)
+	}
+	log, err := sarif.FromString(text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	flow := log.Runs[0].Results[0].CodeFlows[0]
+	if step := flow.ThreadFlows[0].Locations[0].Location; *flow.Message.Text != "It pays twice. Ether: 1 before, 2 after." || *step.Message.Text != "attacker calls `f()`." {
+		t.Errorf("got %s", text)
 	}
 }
 

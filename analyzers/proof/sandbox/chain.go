@@ -5,6 +5,7 @@ package sandbox
 import (
 	"errors"
 	"math/big"
+	"slices"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/tracing"
@@ -24,7 +25,9 @@ const (
 	// CallGas is what a transaction can spend on execution under the cap of EIP-7825.
 	CallGas = params.MaxTxGas - params.TxGas
 
-	deploymentGas = 1 << 30
+	// gasPerStep turns the gas of hashing, copying and precompiles into steps that take about as long.
+	gasPerStep    = 16
+	deploymentGas = 1 << 27
 	blockGas      = 60_000_000
 )
 
@@ -41,15 +44,16 @@ type Observer interface {
 
 // A Chain runs transactions. It is for one goroutine.
 type Chain struct {
-	// Steps counts all the instructions that were ever run, also those that were undone.
+	// Steps counts all the instructions that were ever run, also those that were undone. Slow ones count for more.
 	Steps int
 
-	ledger      *ledger
-	evm         *vm.EVM
-	precompiles []common.Address
-	time        uint64
-	observer    Observer
-	deadline    int
+	ledger       *ledger
+	evm          *vm.EVM
+	precompiles  []common.Address
+	time         uint64
+	observer     Observer
+	deadline     int
+	inPrecompile bool
 }
 
 // New returns a chain with no accounts.
@@ -82,20 +86,37 @@ func (c *Chain) start() {
 	c.evm = vm.NewEVM(block, c.ledger, &config, vm.Config{Tracer: hooks, EnablePreimageRecording: true})
 }
 
-func (c *Chain) onOpcode(pc uint64, op byte, _, _ uint64, frame tracing.OpContext, _ []byte, depth int, err error) {
+func (c *Chain) onOpcode(pc uint64, op byte, _, cost uint64, frame tracing.OpContext, _ []byte, depth int, err error) {
 	c.Steps++
+	if cost >= gasPerStep && err == nil && isComputation(vm.OpCode(op)) {
+		c.Steps += int(cost / gasPerStep)
+	}
 	if c.Steps > c.deadline || err == nil && c.observer != nil && !c.observer.Step(pc, vm.OpCode(op), frame, depth) {
 		c.evm.Cancel()
 	}
 }
 
+// isComputation is false for the instructions whose gas pays for state or goes to a callee.
+func isComputation(op vm.OpCode) bool {
+	switch op {
+	case vm.SLOAD, vm.SSTORE, vm.TLOAD, vm.TSTORE, vm.BALANCE, vm.EXTCODESIZE, vm.EXTCODEHASH:
+		return false
+	}
+	return op < vm.LOG0
+}
+
 func (c *Chain) onEnter(_ int, op byte, _, to common.Address, input []byte, _ uint64, value *big.Int) {
+	c.inPrecompile = slices.Contains(c.precompiles, to)
 	if c.observer != nil {
 		c.observer.Enter(vm.OpCode(op), to, input, value)
 	}
 }
 
-func (c *Chain) onExit(_ int, _ []byte, _ uint64, _ error, reverted bool) {
+func (c *Chain) onExit(_ int, _ []byte, gas uint64, _ error, reverted bool) {
+	if c.inPrecompile {
+		c.Steps += int(gas / gasPerStep)
+	}
+	c.inPrecompile = false
 	if c.observer != nil {
 		c.observer.Exit(reverted)
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -42,12 +43,15 @@ type measurement struct {
 	Options
 	out      io.Writer
 	attempts []attempt
+	// accused counts the made-up candidates in sound code, and convicted those that got a proof.
+	accused, convicted int
 }
 
 // Print measures each set. The lab must have one worker, so that searches do not slow each other down.
 func Print(ctx context.Context, out io.Writer, lab *weakness.Lab, options Options) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "set\trule\ttrue findings confirmed\tall findings confirmed\tsound candidates confirmed\tmedian\t90%\tslowest")
+	var notes []string
 	for _, set := range options.Sets {
 		m := &measurement{Options: options, out: out}
 		if err := m.measure(ctx, lab, set); err != nil {
@@ -59,7 +63,11 @@ func Print(ctx context.Context, out io.Writer, lab *weakness.Lab, options Option
 			}
 		}
 		fmt.Fprintf(table, "%s\tall\t%s\n", set, summarise(m.attempts))
+		if m.accused > 0 {
+			notes = append(notes, fmt.Sprintf("%s: %d of %d made-up reentrancy candidates in sound code confirmed\n", set, m.convicted, m.accused))
+		}
 	}
+	fmt.Fprint(table, strings.Join(notes, ""))
 	return table.Flush()
 }
 
@@ -86,12 +94,7 @@ func (m *measurement) add(ctx context.Context, compiled weakness.Compiled, allSo
 		for _, candidate := range analysis.Candidates {
 			a := attempt{Place: compiled.Place(candidate.Span)}
 			a.Finding = analyzers.Finding{Rule: candidate.Rule.Name, Location: analysis.Locate(candidate.Span), Message: candidate.Message}
-			inSite := func(faulty bool) bool {
-				return slices.ContainsFunc(compiled.Sites, func(site weakness.Site) bool {
-					return site.Rule == a.Rule && site.Faulty == faulty && site.Holds(a.File, a.Place.Line)
-				})
-			}
-			a.faulty, a.sound = inSite(true), allSound || inSite(false)
+			a.faulty, a.sound = labelled(compiled, a.Rule, a.Place, true), allSound || labelled(compiled, a.Rule, a.Place, false)
 			a.shown = slices.ContainsFunc(analysis.Findings, func(f analyzers.Finding) bool { return f.Rule == a.Rule && f.Location == a.Location })
 			identity := fmt.Sprint(a.Rule, a.Location)
 			if seen[identity] || !proof.Covers(a.Rule) || !a.shown && !a.sound && !m.Proofs {
@@ -107,6 +110,9 @@ func (m *measurement) add(ctx context.Context, compiled weakness.Compiled, allSo
 			a.Finding, a.duration = trial.Apply(a.Finding, result), time.Since(start)
 			m.attempts = append(m.attempts, a)
 			m.list(compiled.ID, a)
+		}
+		if err := m.accuseLookAlikes(ctx, compiled, analysis); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -155,4 +161,11 @@ func summarise(attempts []attempt) string {
 	}
 	return fmt.Sprintf("%s\t%s\t%s\t%s", share(func(a attempt) bool { return a.shown && a.faulty }),
 		share(func(a attempt) bool { return a.shown }), share(func(a attempt) bool { return a.sound }), times)
+}
+
+// labelled reports whether a place lies in a site that is known to have, or to lack, a weakness.
+func labelled(compiled weakness.Compiled, rule string, place peers.Place, faulty bool) bool {
+	return slices.ContainsFunc(compiled.Sites, func(site weakness.Site) bool {
+		return site.Rule == rule && site.Faulty == faulty && site.Holds(place.File, place.Line)
+	})
 }
