@@ -12,7 +12,7 @@ type Access int
 // The levels of access, from the widest to the narrowest.
 const (
 	Anyone Access = iota
-	// Member is a caller who is recorded in storage that anyone can write.
+	// Member is a caller who is recorded in storage that anyone can write, or who is named in an argument.
 	Member
 	// Incumbent is the one account that a variable names, where anyone can become that account.
 	Incumbent
@@ -191,6 +191,9 @@ func provesKnowledge(hash, recorded *Term) bool {
 
 // ofAccount classifies the account that the caller must be.
 func (a *authority) ofAccount(account *Term) Access {
+	if account.Bare().Op == Input {
+		return Member
+	}
 	access := Admin
 	if account.From(FromInput | FromParameter) {
 		access = Holder
@@ -288,10 +291,14 @@ func (e *Event) closesOwnGate() bool {
 		}
 	}
 	for condition := range e.Conditions.All() {
+		// An alternative that a caller can meet keeps the gate open.
+		if condition.Branch == nil || condition.Term.From(FromCaller|FromInput|FromCallValue|FromClock) {
+			continue
+		}
 		for literal := range condition.Term.Literals() {
 			for place := range literal.Places() {
 				write := lastWrites[place.Variable]
-				if write == nil || !write.Same(place) || literal.From(FromCaller|FromInput) {
+				if write == nil || !write.Same(place) {
 					continue
 				}
 				value, nonZero := literal.Tested()

@@ -82,6 +82,16 @@ func (e *Event) Precedes(other *Event) bool {
 	return e.later[other.node.id] && !e.Conditions.Contradicts(other.Conditions)
 }
 
+// Dominates reports whether e happens on every path to other.
+func (e *Event) Dominates(other *Event) bool {
+	for condition := range e.Conditions.All() {
+		if condition.Branch != nil && !condition.Branch.Check && !other.Conditions.Holds(condition.Term) {
+			return false
+		}
+	}
+	return e.Precedes(other)
+}
+
 // reachableFrom follows the feasible edges. From the end of an iteration it goes on after the loop, not round it.
 func (e *Entry) reachableFrom(start *node) []bool {
 	reached := make([]bool, e.nodeCount)

@@ -17,9 +17,11 @@ func (r *roles) judgeBalance(o *opening, write *evm.Write) {
 	added, subtracted := write.Change()
 	o.flags["moves-funds"] = true
 	switch {
-	case subtracted != nil && isInput(account) && !consultsSpender(entry, account) && !paysOut(entry, account):
+	case (subtracted != nil || write.Value.Is(0) && paysCaller(entry)) && isInput(account) && !consultsSpender(entry, account) && !paysOut(entry, account):
 		o.explain("take-balance", textbook, "take from any account's entry in "+name+" without its consent", nil, "")
-		if !subtracted.From(evm.FromInput) || slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return !call.IsStatic() }) {
+		// A liquidation takes from another account too, but repays for it or consults a price.
+		trades := slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return !makesPayment(call) || pullsPayment(call) })
+		if trades || !subtracted.From(evm.FromInput) && (!paysCaller(entry) || dependsOnState(o.event, write.Variable)) {
 			o.strength = doubtful
 		}
 	case (added.From(evm.FromInput) || isInput(write.Value)) && !takesSomething(entry):
@@ -56,6 +58,18 @@ func consultsSpender(entry *evm.Entry, account *evm.Term) bool {
 	})
 }
 
+// paysCaller reports whether an entry point pays the caller, or an account of the caller's choice.
+func paysCaller(entry *evm.Entry) bool {
+	return slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
+		payment, ok := call.Payment()
+		return ok && isPayout(payment)
+	})
+}
+
+func isPayout(payment evm.Payment) bool {
+	return payment.From == nil && (isInput(payment.To) || payment.To.IsSender())
+}
+
 func paysOut(entry *evm.Entry, account *evm.Term) bool {
 	return slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
 		payment, ok := call.Payment()
@@ -90,8 +104,10 @@ func (r *roles) callOpening(call *evm.Call) (opening, bool) {
 	access := call.Access()
 	switch {
 	case access > evm.Member:
-	case pays && payment.From == nil && (isInput(payment.To) || payment.To.IsSender()) && isRepeatable(call, payment):
+	case pays && isPayout(payment) && isRepeatable(call, payment):
 		o.explain("repeat-payout", likely, "collect the same payment again and again, since nothing records it", nil, "")
+	case pays && isPayout(payment):
+		r.judgePayout(&o, call, payment)
 	case access != evm.Anyone:
 	case call.IsDelegate() && isInput(call.Target):
 		o.explain("delegatecall", textbook, "run any code with this contract's storage and funds", nil, "")
@@ -100,8 +116,6 @@ func (r *roles) callOpening(call *evm.Call) (opening, bool) {
 		if !isInput(payment.To) && !payment.To.IsSender() && credits(call.Entry, payment.From) {
 			o.strength = doubtful
 		}
-	case pays && payment.From == nil && (isInput(payment.To) || payment.To.IsSender()):
-		r.judgePayout(&o, call, payment)
 	case isInput(call.Target) && !call.HasSelector && call.Data.From(evm.FromInput) && call.Op == vm.CALL:
 		o.explain("any-call", arguable, "make this contract send any call to any address", nil, "")
 		if !r.keepsFunds() {
@@ -180,7 +194,7 @@ func onlyChecksFunds(event *evm.Event) bool {
 			return true
 		}
 		for part := range r.Parts(evm.FromStorage | evm.FromCall) {
-			if part.Op == evm.Stored && !isRestored(event.Entry, part.Place.Variable) && part.Bits != 160 ||
+			if part.Op == evm.Stored && !isRestored(event.Entry, part.Place.Variable) && (part.Bits != 160 || len(part.Place.Keys) > 0) && !isPauseSwitch(part) ||
 				part.Op == evm.Result && !isOwnTokenBalance(part) && !makesPayment(part.Call) && !part.Call.IsDelegate() {
 				return true
 			}

@@ -182,7 +182,7 @@ func (r *roles) judgeSetting(o *opening, write *evm.Write, role *role) {
 	known := role.guardedWrite != nil || role.deployWrite != nil
 	elsewhere := func(use *evm.Event) bool { return use != nil && use.Entry != write.Entry }
 	switch {
-	case chosen && role.runs != nil:
+	case chosen && (role.runs != nil || isProxySlot(write.Slot)):
 		o.explain("upgrade", textbook, "set "+name+", the code that this contract runs", role.runs, "the contract delegates to "+name)
 		o.flags["runs-code"] = true
 	case chosen && (role.admits != nil || role.excludes != nil && known):
@@ -193,6 +193,8 @@ func (r *roles) judgeSetting(o *opening, write *evm.Write, role *role) {
 		o.explain("authority", textbook, "take over "+name+", which decides who is authorised", check, name+" authorises the caller here")
 		o.flags["takes-authority"] = true
 		conditional = conditional && (role.guardedWrite == nil || requires(o.event, testsCallersRecord))
+	case write.Value.Is(0) && role.admits != nil && role.deployWrite != nil && write.Bits == 160 && len(write.Entry.Calls) == 0:
+		o.explain("authority", likely, "clear "+name+", which locks out those who are authorised", role.admits, name+" authorises the caller here")
 	case chosen && elsewhere(role.directs):
 		o.explain("funds-setting", likely, "set "+name+", which directs the contract's funds", role.directs, name+" decides this payment")
 		o.flags["moves-funds"] = true
@@ -204,6 +206,18 @@ func (r *roles) judgeSetting(o *opening, write *evm.Write, role *role) {
 	if conditional {
 		o.strength = min(o.strength, doubtful)
 	}
+}
+
+// proxySlots are where EIP-1967 keeps a proxy's implementation, beacon and admin. An implementation that writes
+// them is upgrading its proxy, although it holds no delegatecall itself.
+var proxySlots = []string{
+	"0x360894a13ba1a3210667c828492db98dca3e2076cc3735a920a3ca505d382bbc",
+	"0xa3f0ad74e5423aebfd80d3ef4346578335a9a72aeaee59ff6cb3582b35133d50",
+	"0xb53127684a568b3173ae13b9f8a6016e243e63b6e8ee1178d6a717850b5d6103",
+}
+
+func isProxySlot(slot *evm.Term) bool {
+	return slot != nil && slices.Contains(proxySlots, slot.Value.Hex())
 }
 
 func testsCallersRecord(r requirement) bool {
@@ -229,7 +243,7 @@ func (r *roles) judgeRecord(o *opening, write *evm.Write, role *role) {
 		if !known {
 			o.strength = arguable
 		}
-	case role.admits != nil && othersRecord && (isInput(write.Value) || write.Value.IsSender()) && write.Bits == 160:
+	case role.admits != nil && othersRecord && (isInput(write.Value) || write.Value.IsSender() || write.Value.Is(0)) && write.Bits == 160:
 		o.explain("authority", likely, "overwrite any entry of "+name+", which decides who is authorised", role.admits, name+" authorises the caller here")
 		o.flags["takes-authority"] = true
 	case len(write.Keys) == 2 && isInput(write.Keys[0]) && isInput(write.Value) && isAllowance(write.Variable):
@@ -241,11 +255,11 @@ func (r *roles) judgeRecord(o *opening, write *evm.Write, role *role) {
 		o.explain("setting", arguable, "change any entry of "+name+", which other functions rely on", role.steers, name+" is used here")
 	}
 	// Granting only to those who lack the role is no guard, but taking only a free entry is first come, first served.
-	ignored := write.Variable
-	if write.Bits > 8 && !grants {
-		ignored = nil
-	}
-	if dependsOnState(o.event, ignored) {
+	firstCome := write.Bits > 8 && !grants && requires(o.event, func(r requirement) bool {
+		value, nonZero := r.Tested()
+		return !nonZero && !r.merged && value.Bare().Op == evm.Stored && value.Reads(write.Variable)
+	})
+	if firstCome || dependsOnState(o.event, write.Variable) || write.Value.Is(0) && write.Bits > 8 && len(write.Entry.Calls) > 0 {
 		o.strength = min(o.strength, doubtful)
 	}
 }

@@ -104,6 +104,8 @@ func isRestored(entry *evm.Entry, variable *evm.Variable) bool {
 	for _, write := range entry.Writes {
 		switch {
 		case write.Variable != variable:
+		case first == nil && write.Value.From(evm.FromStorage) && write.Bits > 8:
+			return false
 		case first == nil:
 			first = write
 		case write.Value.Op == evm.Const && write.Value != first.Value && write.Same(first.Place) && first.Precedes(&write.Event):

@@ -78,7 +78,7 @@ func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found
 			}
 		}
 		if e.door == nil && reach >= hooked && !found {
-			e.door, e.partner = tornReader(doors, call, write.Variable)
+			e.door, e.partner = tornReader(doors, call, write.Variable, reach)
 		}
 		if e.door != nil {
 			worst, found = e, true
@@ -90,11 +90,18 @@ func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found
 // isSettledBefore reports whether the late write only follows up one made before the call: it frees a lock,
 // or restores a balance when the call failed.
 func isSettledBefore(call *evm.Call, late *evm.Write) bool {
-	return slices.ContainsFunc(call.Entry.Writes, func(early *evm.Write) bool {
-		// What is credited before the call and cleared after it is paid out in between.
-		credit, _ := early.Change()
-		return early.Same(late.Place) && early.Precedes(&call.Event) && (credit == nil || !late.Value.Is(0))
-	})
+	earlier := 0
+	for _, early := range call.Entry.Writes {
+		// What is only changed before the call, and cleared after it, is still there in between.
+		if !early.Same(late.Place) || !early.Precedes(&call.Event) || late.Value.Is(0) && early.Value.Op != evm.Const {
+			continue
+		}
+		// Two writes are taken to be the two sides of a branch.
+		if earlier++; earlier > 1 || early.Dominates(&call.Event) {
+			return true
+		}
+	}
+	return false
 }
 
 func relianceOn(call *evm.Call, late *evm.Write) reliance {
@@ -205,17 +212,19 @@ func actsOn(entry *evm.Entry, variable *evm.Variable) bool {
 }
 
 // tornReader finds a door that computes one value from the stale variable and from something that has already changed.
-func tornReader(doors []*evm.Entry, call *evm.Call, stale *evm.Variable) (door *evm.Entry, partner string) {
+func tornReader(doors []*evm.Entry, call *evm.Call, stale *evm.Variable, reach reach) (door *evm.Entry, partner string) {
 	for _, door := range doors {
 		for _, result := range resultsOf(door) {
 			if !result.Reads(stale) || changedPart(result, call, stale) == "" {
 				continue
 			}
-			for ratio := range result.Parts(evm.FromStorage) {
-				if ratio.Op != evm.Div || !ratio.Reads(stale) {
+			for part := range result.Parts(evm.FromStorage) {
+				// A price is a ratio. Other sums matter where they are published, and the attacker's code surely runs.
+				isPublished := (part.Op == evm.Mul || part.Op == evm.Add || part.Op == evm.Sub) && reach == handedOver && !door.ChangesState()
+				if part.Op != evm.Div && !isPublished || !part.Reads(stale) {
 					continue
 				}
-				if partner := changedPart(ratio, call, stale); partner != "" {
+				if partner := changedPart(part, call, stale); partner != "" {
 					return door, partner
 				}
 			}

@@ -122,6 +122,23 @@ contract Safe {
         payable(msg.sender).transfer(held[msg.sender]); // want "again and again"
     }
 
+    function spendsAnothers(address from) external {
+        uint256 amount = held[from];
+        held[from] = 0; // want "without its consent"
+        payable(msg.sender).transfer(amount);
+    }
+
+    function paysOnBehalf(address payable holder) external {
+        uint256 amount = held[holder];
+        held[holder] = 0;
+        holder.transfer(amount);
+    }
+
+    function namesItself(address pool, uint256 amount) external {
+        require(msg.sender == pool);
+        require(token.transfer(msg.sender, amount)); // want
+    }
+
     function refundsExcess() external payable {
         held[msg.sender] += 1 ether;
         payable(msg.sender).transfer(msg.value - 1 ether);

@@ -1,0 +1,63 @@
+pragma solidity ^0.8.20;
+
+contract Orders {
+    mapping(address => uint256) private held;
+    address private leader;
+    uint256 private best;
+
+    function _pay(address to, uint256 amount) private {
+        (bool ok, ) = to.call{value: amount}("");
+        require(ok);
+    }
+
+    function outbid() external payable {
+        require(msg.value > best);
+        if (leader != address(0)) _pay(leader, best); // want
+        leader = msg.sender;
+        best = msg.value;
+    }
+
+    function halvesFirst() external {
+        uint256 amount = held[msg.sender];
+        held[msg.sender] = amount / 2;
+        _pay(msg.sender, amount); // want
+        held[msg.sender] = 0;
+    }
+
+    function sometimesFirst(bool early) external {
+        uint256 amount = held[msg.sender];
+        if (early) held[msg.sender] = 0;
+        _pay(msg.sender, amount); // want
+        held[msg.sender] = 0;
+    }
+
+    function overwrites(address to, uint256 amount) external {
+        uint256 before = held[to];
+        held[msg.sender] -= amount;
+        _pay(to, 0); // want
+        held[to] = before + amount;
+    }
+
+    function checksAgain() external {
+        require(best != 0);
+        _pay(msg.sender, 1);
+        require(best != 0);
+        best = 0;
+    }
+}
+
+contract Reserves {
+    uint256 private owed;
+    bool private busy;
+
+    function surplus() external view returns (uint256) { return address(this).balance - owed; }
+
+    function repay(uint256 amount) external {
+        require(!busy);
+        busy = true;
+        (bool ok, ) = msg.sender.call{value: amount}(""); // want "`surplus` compute a wrong value"
+        require(ok);
+        owed -= amount;
+        busy = false;
+    }
+}
