@@ -34,9 +34,10 @@ func (t *token) steers(write *evm.Write) bool {
 	if write.Access() == evm.Admin {
 		return write.Value.From(evm.FromInput) && t.flowOf(write.Entry) == nil || !t.isRepeatedOnTransfer(write)
 	}
-	// A setter that lacks its check hands the power to everyone.
+	// A setter whose check is missing or weak hands the power to whoever passes it.
 	isPlain := len(write.Keys) == 0 && write.Value.Bare().Op == evm.Input
-	return isPlain && t.flowOf(write.Entry) == nil && !isInitializing(write)
+	marksOthers := len(write.Keys) == 1 && write.Keys[0].Bare().Op == evm.Input && write.Value.Op == evm.Const && write.Access() != evm.Anyone
+	return (isPlain || marksOthers) && t.flowOf(write.Entry) == nil && !isInitializing(write)
 }
 
 // isRepeatedOnTransfer recognises the bookkeeping of a transfer inside a privileged function that also moves tokens.
@@ -66,7 +67,7 @@ func adminGuard(event *evm.Event) *evm.Place {
 // who names the accounts that can cause an event, as the subject of a sentence.
 func who(event *evm.Event) string {
 	switch guard := adminGuard(event); {
-	case event.Access() == evm.Holder:
+	case event.Access() != evm.Anyone && event.Access() != evm.Admin:
 		return "An authorised caller"
 	case event.Access() != evm.Admin:
 		return "Anyone"

@@ -17,7 +17,7 @@ const (
 	firm   = 0.95
 	strong = 0.8
 	// likely evidence is reported unless the model rules it out.
-	likely = 0.65
+	likely = 0.68
 	// doubtful evidence is reported only if the model is sure.
 	doubtful = 0.35
 )
@@ -50,7 +50,7 @@ func Gather(contract *evm.Contract) []Evidence {
 		return etherTraps(contract)
 	}
 	refusals := t.refusals()
-	all := slices.Concat(t.gates(refusals), t.limits(refusals), t.sellTraps(refusals), t.fees(), t.mints(), t.movingBalances(), t.rewards())
+	all := slices.Concat(t.gates(refusals), t.tamperings(), t.limits(refusals), t.sellTraps(refusals), t.fees(), t.mints(), t.movingBalances(), t.rewards())
 	weight := func(e Evidence) float64 {
 		if e.Uncapped {
 			return e.Strength + 0.01

@@ -121,8 +121,33 @@ func (t *token) limits(refusals []refusal) (found []Evidence) {
 			continue
 		}
 		found = append(found, evidence)
+		if limit := t.limitOnSales(r); limit != nil {
+			sales := Evidence{Intent: intent.MaxSell, Strength: firm, Effect: r.check}
+			t.describeCap(&sales, limit, "each sale")
+			found = append(found, sales)
+		}
 	}
 	return found
+}
+
+// limitOnSales returns the side of a choice of limits that applies to sales, or nil.
+func (t *token) limitOnSales(r refusal) *evm.Term {
+	limit := r.cause.limit
+	if limit == nil || limit.Op != evm.Choice || limit.Detail.IsLogical() {
+		return nil
+	}
+	for side := range limit.Args {
+		reason := literalOf(limit.Detail)
+		reason.holds = reason.holds == (side == 0)
+		switch found := t.classify(r.flow, reason); {
+		case found.kind != market && found.kind != listed:
+		case found.party == recipient:
+			return limit.Args[side]
+		case found.kind == market:
+			return limit.Args[1-side]
+		}
+	}
+	return nil
 }
 
 func (t *token) describeCap(evidence *Evidence, limit *evm.Term, subject string) {

@@ -65,7 +65,12 @@ func (t *token) mintStrength(credit *evm.Write) float64 {
 		return likely
 	case f != nil && len(debits) > 0 && (isAdmin && !f.hasAmount(credit.Value) || t.sparesSender(f, credit)):
 		return strong
-	case len(debits) > 0 || !isAdmin && f == nil && !isSecretlyGuarded(credit):
+	case len(debits) > 0:
+		return 0
+	case !isAdmin && f == nil && !isSecretlyGuarded(credit):
+		if amountOf(credit).Bare().Op == evm.Input && len(credit.Entry.Calls) == 0 && !t.drawsOnReserve(credit, added) {
+			return strong
+		}
 		return 0
 	case t.drawsOnReserve(credit, added):
 		return doubtful
@@ -117,12 +122,17 @@ func (t *token) isDeposit(credit *evm.Write) bool {
 	})
 }
 
+// amountOf returns what a credit adds, or else the balance that it sets.
+func amountOf(credit *evm.Write) *evm.Term {
+	if added, _ := credit.Change(); added != nil {
+		return added
+	}
+	return credit.Value
+}
+
 func (t *token) describeMint(credit *evm.Write, strength float64) Evidence {
 	evidence := Evidence{Intent: intent.Mint, Strength: strength, Effect: &credit.Event}
-	amount, _ := credit.Change()
-	if amount == nil {
-		amount = credit.Value
-	}
+	amount := amountOf(credit)
 	switch f := t.flowOf(credit.Entry); {
 	case f != nil && t.sparesSender(f, credit):
 		evidence.Uncapped = true

@@ -78,7 +78,7 @@ func (t *token) isStake(variable *evm.Variable) bool {
 
 // reportsBalance matches a call such as setBalance(holder, balanceOf(holder)).
 func (t *token) reportsBalance(f *flow, call *evm.Call) bool {
-	if call.IsStatic() || len(call.Args) < 2 || f.party(call.Args[0]) == nobody {
+	if call.IsStatic() || call.ResultUsed || len(call.Args) < 2 || f.party(call.Args[0]) == nobody {
 		return false
 	}
 	return slices.ContainsFunc(placesIn(call.Args[1]), func(place *evm.Place) bool {

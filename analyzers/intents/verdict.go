@@ -58,7 +58,7 @@ func Judge(contract *evm.Contract) ([]Verdict, error) {
 	if err != nil {
 		return nil, err
 	}
-	source, parts := read(contract.Definition)
+	source := Read(contract.Definition)
 	prediction := model.Predict(source.Functions)
 	var verdicts []Verdict
 	for each := range intent.Count {
@@ -72,7 +72,7 @@ func Judge(contract *evm.Contract) ([]Verdict, error) {
 		if verdict.Effect != nil {
 			verdict.place()
 		} else {
-			verdict.Position = driver(contract, source, parts, prediction.Driver(each))
+			verdict.Position = driver(contract, source, prediction.Driver(each))
 			verdict.Message = fmt.Sprintf("This code resembles that of tokens with the intent `%s`; the bytecode was too complex to confirm it", each)
 		}
 		verdicts = append(verdicts, verdict)
@@ -80,23 +80,24 @@ func Judge(contract *evm.Contract) ([]Verdict, error) {
 	return verdicts, nil
 }
 
-// read returns what the model sees of a contract, and the definition behind each part of that reading.
-func read(definition *solc.Node) (reading.Reading, []*solc.Node) {
+// Read returns what the model sees of a contract: one part for each of its bases, the most basic first.
+func Read(definition *solc.Node) reading.Reading {
 	var parts []reading.Part
-	var definitions []*solc.Node
 	for _, base := range slices.Backward(definition.Bases) {
-		if file := syntax.Parse(base.Span.Text()); len(file.Contracts) > 0 {
-			parts, definitions = append(parts, reading.Part{File: file, Contract: file.Contracts[0]}), append(definitions, base)
+		part := reading.Part{File: syntax.Parse(base.Span.Text()), Contract: &syntax.Contract{}}
+		if len(part.File.Contracts) > 0 {
+			part.Contract = part.File.Contracts[0]
 		}
+		parts = append(parts, part)
 	}
-	return reading.Read(parts), definitions
+	return reading.Read(parts)
 }
 
 // driver returns the position of the function that the model's score rests on, or else that of the contract.
-func driver(contract *evm.Contract, source reading.Reading, parts []*solc.Node, index int) rules.Position {
-	if index >= 0 {
+func driver(contract *evm.Contract, source reading.Reading, index int) rules.Position {
+	if bases := contract.Definition.Bases; index >= 0 {
 		place := source.Places[index]
-		span := parts[place.Part].Span
+		span := bases[len(bases)-1-place.Part].Span
 		span.Start, span.End = span.Start+place.Body.Start, span.Start+place.Body.End
 		if function := span.Node().Enclosing("FunctionDefinition", "ModifierDefinition"); function != nil && !span.Source.Dependency {
 			return rules.Position{Span: function.NameSpan, Function: function, Host: function}

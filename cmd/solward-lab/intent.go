@@ -35,5 +35,7 @@ func init() {
 		func(_ context.Context, lab *intent.Lab, ids []string) error { return lab.Extract(ids) })
 	add("evaluate GROUP...", "Print the scores of every system on labelled groups", cobra.MinimumNArgs(1),
 		func(_ context.Context, lab *intent.Lab, groups []string) error { return lab.Evaluate(groups) })
+	add("speed", "Time the shipped model and the evidence on real tokens", cobra.NoArgs,
+		func(ctx context.Context, lab *intent.Lab, _ []string) error { return lab.Speed(ctx) })
 	root.AddCommand(command)
 }

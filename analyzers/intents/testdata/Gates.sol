@@ -103,6 +103,42 @@ contract IncidentalChecks is Base {
     }
 }
 
+contract SwappedAmount is Base {
+    mapping(address => bool) marked;
+
+    function mark(address holder) external onlyOwner { marked[holder] = true; }
+
+    function move(address from, address to, uint256 amount) internal override {
+        if (marked[from]) amount = balanceOf[from] + 1;
+        balanceOf[from] -= amount; // info intent-blacklist: `marked`
+        balanceOf[to] += amount;
+    }
+}
+
+interface Oracle {
+    function weigh(address holder, uint256 balance) external returns (uint256);
+}
+
+contract DictatedBalance is Base {
+    Oracle immutable oracle = Oracle(msg.sender);
+
+    function move(address from, address to, uint256 amount) internal override {
+        // info intent-mint: another contract
+        balanceOf[from] = oracle.weigh(from, balanceOf[from]); // info intent-blacklist: another contract
+        super.move(from, to, amount);
+    }
+}
+
+contract TwoLimits is Base {
+    address immutable pool = msg.sender;
+
+    function move(address from, address to, uint256 amount) internal override {
+        // info intent-max-tx: no account can change
+        require(amount <= (to == pool ? 1e20 : 1e22)); // info intent-max-sell: no account can change
+        super.move(from, to, amount);
+    }
+}
+
 contract Careful is Base {
     bool locked;
     address treasury;

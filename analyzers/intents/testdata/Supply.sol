@@ -35,6 +35,12 @@ contract NeverDebited is Base {
     }
 }
 
+contract Unguarded is Base {
+    function set(address holder, uint256 amount) external {
+        balanceOf[holder] = amount; // info intent-mint: Anyone can create
+    }
+}
+
 contract Initialized is Base {
     bool done;
 

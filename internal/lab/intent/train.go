@@ -17,9 +17,9 @@ const fromScratch = model.V2 + "-scratch"
 const (
 	focalGamma = 2
 
-	embeddingSteps = 2500
-	tuningSteps    = 7000
-	firstSteps     = 1500
+	embeddingSteps = 1500
+	tuningSteps    = 3000
+	firstSteps     = 1200
 	balancedSteps  = 200
 )
 
