@@ -89,14 +89,14 @@ func labelCandidates(ctx context.Context, compiled *subject, candidates []Candid
 
 // labelOf returns no basis where nothing is known. Auditors leave many real faults out of their reports, so their
 // silence labels only what the rule itself doubts; a strong candidate in audited code has to be read.
-// Public positives include faults that the rules' definitions leave out, such as an overflow that only the owner
-// can cause, so for the same reason they label only what the rule itself would report.
+// The public sets draw their lines elsewhere than the rules do: they count an overflow that only the owner can cause,
+// and no token's result. So their labels stand where the rule agrees, and a disagreement has to be read too.
 func labelOf(record *corpus.Record, candidate Candidate, sites []Site, read verdicts) (positive bool, basis Basis) {
 	if said, found := read[candidate.claim(record)]; found {
 		return said.real, ByReading
 	}
 	for _, site := range sites {
-		if site.Rule == candidate.Rule && !site.Weak && site.Holds(candidate.File, candidate.Line) && (!site.Faulty || candidate.Strong()) {
+		if site.Rule == candidate.Rule && !site.Weak && site.Holds(candidate.File, candidate.Line) && site.Faulty == candidate.Strong() {
 			return site.Faulty, ByDataSet
 		}
 	}
