@@ -26,7 +26,7 @@ type Source struct {
 // An empty name stands for the file's main contract: its token, or else its largest.
 func ReadSource(file *syntax.File, imports []*syntax.File, name string) (Source, error) {
 	own := reading.Find([]*syntax.File{file}, name)
-	if len(own) == 0 {
+	if len(own) == 0 || own[len(own)-1].Contract.Name == "" {
 		return Source{}, fault.New(fault.NoContract, "the source declares no contract")
 	}
 	source := Source{Name: own[len(own)-1].Contract.Name}

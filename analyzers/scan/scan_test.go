@@ -1,0 +1,178 @@
+package scan
+
+import (
+	"bytes"
+	"encoding/hex"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"solward/internal/fault"
+	"solward/internal/solctest"
+	"solward/models/malicious"
+	"solward/solc"
+	"solward/solc/project"
+)
+
+func fixture(t testing.TB, name string) string {
+	t.Helper()
+	text, err := os.ReadFile(filepath.Join("testdata", name+".sol"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func compiled(t testing.TB, name string) *solc.Contract {
+	t.Helper()
+	return solctest.Source(t, fixture(t, name)).Contracts[0]
+}
+
+// must returns a function that takes what a scan returns.
+func must(t testing.TB) func(*Result, error) *Result {
+	return func(result *Result, err error) *Result {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result
+	}
+}
+
+func wantCode(t *testing.T, err error, want fault.Code) {
+	t.Helper()
+	if err == nil || fault.Of(err).Code != want {
+		t.Errorf("got the error %v, want %s", err, want)
+	}
+}
+
+func TestBothModelsTellAPonziSchemeFromABank(t *testing.T) {
+	for name, want := range map[string]string{"Doubler": Suspicious, "Bank": NoMatch} {
+		fromCode := must(t)(Bytecode(compiled(t, name).Runtime.Bytes))
+		fromSource := must(t)(Record{Source: new(fixture(t, name))}.Scan())
+		for _, result := range []*Result{fromCode, fromSource} {
+			if result.Verdict != want || len(result.Reasons) > 0 != (want == Suspicious) {
+				t.Errorf("%s: got %+v, want %s, with reasons only if suspicious", name, result, want)
+			} else if want == Suspicious && *result.Closest != malicious.Ponzi {
+				t.Errorf("%s: the %s model says that it %s", name, result.Model, result.Summary())
+			}
+		}
+	}
+}
+
+func TestFindingsStandOnTheirSelectors(t *testing.T) {
+	for name, want := range map[string][]string{
+		"Bank":  {"0x3ccfd60b withdraw() reentrancy"},
+		"Token": {"0x40c10f19 mint(address,uint256) intent-mint"},
+	} {
+		var got []string
+		for _, finding := range must(t)(Bytecode(compiled(t, name).Runtime.Bytes)).Findings {
+			got = append(got, finding.Selector+" "+finding.Signature+" "+finding.Rule)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%s: got %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestEveryFormOfTheSameCodeGivesTheSameResult(t *testing.T) {
+	runtime := compiled(t, "Bank").Runtime.Bytes
+	want, digits := must(t)(Bytecode(runtime)), hex.EncodeToString(runtime)
+	for _, form := range []string{
+		`{"runtime": "%"}`, `{"runtime": "0x%\r\n", "source": "contract Other {}"}`, `{"deployedBytecode": "0x%", "bytecode": "0x00"}`,
+		`{"deployedBytecode": {"object": "0x%"}}`, `{"evm": {"deployedBytecode": {"object": "%"}}}`,
+	} {
+		record, err := ParseRecord([]byte(strings.Replace(form, "%", digits, 1)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := must(t)(record.Scan()); !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %+v, want %+v", form, got, want)
+		}
+	}
+}
+
+func TestMetadataIsNotRead(t *testing.T) {
+	code := []byte("\x60\x80\x60\x40\x52\x33\x31")
+	withMetadata := append(slices.Clone(code), "\xa1\x64solc\x43\x00\x08\x14\x00\x0a"...)
+	if got, want := Read(withMetadata), Read(code); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestHexInAnyDress(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		code := rapid.SliceOf(rapid.Byte()).Draw(t, "code")
+		text := rapid.SampledFrom([]string{"", "0x", " 0X"}).Draw(t, "prefix") + hex.EncodeToString(code)
+		if rapid.Bool().Draw(t, "upper") {
+			text = strings.ToUpper(text)
+		}
+		got, err := DecodeHex(text + rapid.SampledFrom([]string{"", "\n", "\r\n"}).Draw(t, "end"))
+		if err != nil || !bytes.Equal(got, code) {
+			t.Fatalf("%q gave %x, %v", text, got, err)
+		}
+	})
+}
+
+func TestUnlinkedLibrariesAreZero(t *testing.T) {
+	got, err := DecodeHex("73__$" + strings.Repeat("ab", 17) + "$__31")
+	if want := slices.Concat([]byte{0x73}, make([]byte, 20), []byte{0x31}); err != nil || !bytes.Equal(got, want) {
+		t.Errorf("got %x, %v", got, err)
+	}
+}
+
+func TestBadInputIsNamed(t *testing.T) {
+	for text, want := range map[string]fault.Code{
+		`{"runtime": "0x608"}`: fault.OddHex, `{"runtime": "60é0"}`: fault.NotHex, `{"runtime": "0x"}`: fault.NoCode,
+		`{"runtime": 5}`: fault.BadJSON, `{"runtime": "60`: fault.BadJSON, `[]`: fault.BadJSON, `{}`: fault.NoCode,
+		`{"source": "interface I { function f() external; }"}`:                 fault.NoContract,
+		`{"source": "contract A { function f() public {} }", "contract": "B"}`: fault.NoContract,
+		`{"runtime": "` + strings.Repeat("5b", MaxCodeSize+1) + `"}`:           fault.TooLarge,
+	} {
+		record, err := ParseRecord([]byte(text))
+		if err == nil {
+			_, err = record.Scan()
+		}
+		wantCode(t, err, want)
+	}
+	for _, name := range []string{"Bank", "Doubler"} {
+		_, err := Bytecode(compiled(t, name).Creation.Bytes)
+		wantCode(t, err, fault.CreationCode)
+	}
+}
+
+func TestSourceIsReadWithItsBases(t *testing.T) {
+	const child = `import "./Doubler.sol"; contract Child is Doubler { function ping() public {} }`
+	dir := t.TempDir()
+	path := filepath.Join(dir, "Child.sol")
+	whole := project.InMemory(map[string]string{path: child, filepath.Join(dir, "Doubler.sol"): fixture(t, "Doubler")})
+	if got := must(t)(SourceFile(whole, project.Options{}, path, "")); got.Contract != "Child" || got.Verdict != Suspicious || len(got.Problems) > 0 {
+		t.Errorf("with the base: %+v", got)
+	}
+	if got := must(t)(SourceFile(project.InMemory(map[string]string{path: child}), project.Options{}, path, "")); len(got.Problems) != 1 {
+		t.Errorf("a missing base must be a problem: %+v", got)
+	}
+}
+
+func FuzzScan(f *testing.F) {
+	for _, seed := range []string{"\x00", "\x63\x01", "\x60\x80\x60\x40\x52", "\x5b\x60\x00\x56", "\x00\x00", `{"source":"contract A is A { function f() {} }"}`} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		result, err := Bytecode(data)
+		if record, notJSON := ParseRecord(data); notJSON == nil {
+			result, err = record.Scan()
+		}
+		if err != nil && fault.Of(err).Code == fault.Internal {
+			t.Fatal(err)
+		}
+		if err == nil && (!(result.Score >= 0 && result.Score <= 1) || strings.Contains(strings.Join(result.Problems, ""), "internal error")) {
+			t.Fatalf("%+v", result)
+		}
+	})
+}
