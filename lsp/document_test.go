@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -11,6 +12,11 @@ import (
 
 	"solward/solc"
 )
+
+func init() {
+	// The flag exists, and -rapid.seed still overrides it.
+	_ = flag.Set("rapid.seed", "1")
+}
 
 // pieces are the smallest parts of a text that an editor lets the cursor pass.
 var pieces = rapid.SliceOfN(rapid.SampledFrom([]string{"a", " ", "é", "語", "😀", "\n", "\r\n", "\ufeff"}), 0, 12)

@@ -206,6 +206,10 @@ func TestTheWorkspaceCheckFollowsTheFiles(t *testing.T) {
 	s.must(s.Close(s.ctx, file))
 	s.eventually(file, "reentrancy:9")
 
+	// A file that changes on disk just before it is opened shows nothing of its old text.
+	s.expect(s.open("Vault.sol", "\n\n"+vault), "reentrancy:11")
+	s.must(s.Close(s.ctx, file))
+
 	s.write("Vault.sol", "\n"+vault)
 	s.eventually(file, "reentrancy:10")
 	s.must(s.DidChangeWorkspaceFolders(s.ctx, &protocol.DidChangeWorkspaceFoldersParams{Event: protocol.WorkspaceFoldersChangeEvent{Removed: folders}}))

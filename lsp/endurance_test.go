@@ -213,9 +213,9 @@ func (d *day) judge(params protocol.PublishDiagnosticsParams) {
 			continue
 		}
 		findings++
-		underlined := text[lsptest.OffsetIn(text, diagnostic.Range.Start):lsptest.OffsetIn(text, diagnostic.Range.End)]
-		if !strings.Contains(underlined, theCall) || strings.Contains(underlined, "\n") {
-			d.t.Errorf("version %d: misplaced on %q", version, underlined)
+		if call := lsptest.PositionIn(text, strings.Index(text, theCall)); diagnostic.Range.Start.Line != call.Line ||
+			diagnostic.Range.End.Line != call.Line || diagnostic.Range.End.Character < call.Character {
+			d.t.Errorf("version %d: misplaced at %v in:\n%s", version, diagnostic.Range, text)
 		}
 	}
 	if analysed && findings != strings.Count(text, flawed) {

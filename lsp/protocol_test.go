@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/Masterminds/semver/v3"
@@ -103,15 +104,16 @@ func TestPositionsOutOfRange(t *testing.T) {
 }
 
 func TestAPanicIsAProblemAndTheServerGoesOn(t *testing.T) {
-	s := startHooked(t, func(_ context.Context, text string) {
-		if strings.Contains(text, "fault") {
+	var failed atomic.Bool
+	s := startHooked(t, func(context.Context, string) {
+		if !failed.Swap(true) {
 			panic("a rule failed")
 		}
 	})
-	file := s.open("Vault.sol", vault+"// fault")
+	file := s.open("Vault.sol", vault)
 	wantParts(t, fmt.Sprint(s.expect(file, "not-analysed:1")[0].Message), "a rule failed")
-	s.replace(file, "fault", "")
-	s.expect(file, "reentrancy:9")
+	s.must(s.DidSave(s.ctx, &protocol.DidSaveTextDocumentParams{TextDocument: protocol.TextDocumentIdentifier{URI: file}}))
+	s.eventually(file, "reentrancy:9")
 }
 
 func TestWhileACompileRuns(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"go.lsp.dev/protocol"
@@ -127,9 +128,13 @@ func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocu
 	return nil
 }
 
-func (s *server) DidSave(context.Context, *protocol.DidSaveTextDocumentParams) error {
+func (s *server) DidSave(_ context.Context, params *protocol.DidSaveTextDocumentParams) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
+	// A failed download or a killed compiler may do better on another try.
+	if open := s.files[s.pathOf(params.TextDocument.URI)]; open != nil && !open.stale && open.report.failed {
+		s.invalidate(open)
+	}
 	s.recheck()
 	return nil
 }
@@ -152,9 +157,6 @@ func (s *server) close(path string) {
 	} else {
 		closed.report.job.stop()
 	}
-	if s.running != nil && s.running.file == closed {
-		s.running.stop()
-	}
 	s.swapped(closed)
 	if closed.everChanged {
 		s.recheck()
@@ -167,11 +169,24 @@ func (s *server) close(path string) {
 // swapped handles a buffer that has taken the place of a file on disk, or given it back.
 // Mostly the two hold the same text, and then no report is any the worse.
 func (s *server) swapped(changed *file) {
-	saved, err := project.Disk(nil).Read(changed.path)
-	if err == nil && saved == changed.source() && changed.real == changed.path {
+	// This also keeps a newly opened file from waiting behind a long compile, or a download.
+	s.running.stop()
+	// An analysis may have read the file before the disk last changed.
+	snapshots := []*project.Snapshot{project.Disk(nil)}
+	for report := range s.reports() {
+		if report.dependsOn(changed) {
+			snapshots = append(snapshots, report.inputs.snapshot)
+		}
+	}
+	if s.workspace.running != nil {
+		snapshots = append(snapshots, s.workspace.running.snapshot)
+	}
+	if changed.real == changed.path && !slices.ContainsFunc(snapshots, func(snapshot *project.Snapshot) bool {
+		text, err := snapshot.Read(changed.path)
+		return err != nil || text != changed.source()
+	}) {
 		return
 	}
-	s.running.stop()
 	for report := range s.reports() {
 		report.forget(changed.path)
 	}

@@ -33,6 +33,7 @@ func serveEditor(command *cobra.Command, _ []string) error {
 	// From here on, a stray print cannot corrupt the protocol.
 	os.Stdout = os.Stderr
 
+	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	downloads, stopped := make(chan compiler.Event), make(chan struct{})
 	solidity := solc.NewEditingCompiler(compiler.Options{Progress: func(event compiler.Event) {
 		select {
@@ -42,10 +43,16 @@ func serveEditor(command *cobra.Command, _ []string) error {
 	}})
 	defer solidity.Close()
 	defer close(stopped)
-	return lsp.Serve(command.Context(), pipe, lsp.Options{
+	err := lsp.Serve(command.Context(), pipe, lsp.Options{
 		Engine:    analyzers.NewEngine(solidity, analyzers.DefaultCache()),
 		Version:   version,
 		Downloads: downloads,
-		Log:       slog.New(slog.NewTextHandler(os.Stderr, nil)),
+		Log:       log,
 	})
+	if err != nil {
+		// The protocol asks for status 1.
+		log.Error(err.Error())
+		return exitCode(1)
+	}
+	return nil
 }
