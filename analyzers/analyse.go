@@ -3,6 +3,7 @@ package analyzers
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"solward/analyzers/evm"
@@ -56,6 +57,13 @@ func findCandidates(contract *evm.Contract) []*rules.Candidate {
 	var candidates []*rules.Candidate
 	for _, rule := range rules.All {
 		candidates = append(candidates, rule.Find(contract)...)
+	}
+	// The other entry points have been seen in code with a better source map, unless they may call a rescued function.
+	isInternal := func(function *solc.Node) bool { return function.Visibility != "external" }
+	if len(contract.Rescues) > 0 && !slices.ContainsFunc(contract.Rescues, isInternal) {
+		return slices.DeleteFunc(candidates, func(candidate *rules.Candidate) bool {
+			return !slices.Contains(contract.Rescues, candidate.Event.Entry.Function)
+		})
 	}
 	return candidates
 }

@@ -30,6 +30,8 @@ type Node struct {
 	Mutability string
 	// Location is a variable's declared data location, or "default".
 	Location string
+	// Selector holds the hex digits of a public function's or variable's selector, from solc 0.6.
+	Selector string
 	// Abstract is true for a contract that cannot be deployed, and a function or modifier with no body.
 	Abstract bool
 	// Declaration is what an identifier, a member access or a type name refers to.

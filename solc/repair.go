@@ -2,9 +2,11 @@ package solc
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"solward/solc/harness"
 	"solward/solc/project"
@@ -28,9 +30,19 @@ func (r *run) rejections() []rejection {
 		if source := r.source(reported.Location.File); source != nil && reported.Location.Start >= 0 {
 			found[i].file = source.File
 			found[i].extent, found[i].part = source.Locate(reported.Location.Start, reported.Location.End)
+			found[i].message += strayCharacter(found[i])
 		}
 	}
 	return found
+}
+
+// strayCharacter names what solc calls an illegal token, because it is often invisible.
+func strayCharacter(rejected rejection) string {
+	char, _ := utf8.DecodeRuneInString(rejected.file.Text[rejected.extent.Start:])
+	if rejected.kind != "ParserError" || char < utf8.RuneSelf || char == utf8.RuneError {
+		return ""
+	}
+	return fmt.Sprintf(" (the character %U may stand only in a comment or a string)", char)
 }
 
 // summary is the error's message on one line.
@@ -143,7 +155,8 @@ func (c *compilation) repair(piecemeal bool) {
 func (c *compilation) memberAt(rejected rejection) (*syntax.Function, syntax.Range) {
 	outline, offset := rejected.file.Outline(), rejected.extent.Start
 	contract, function := outline.At(offset)
-	if rejected.kind == "ParserError" {
+	// Text without any definition is probably no Solidity, and one problem says enough.
+	if rejected.kind == "ParserError" && len(outline.Contracts)+len(outline.Functions) > 0 {
 		extents := bodiless(outline.Members)
 		if contract != nil {
 			extents = append(extents, bodiless(contract.Members)...)

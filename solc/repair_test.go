@@ -66,6 +66,18 @@ func TestBrokenDeclarationLeavesTheRestCompiled(t *testing.T) {
 	}
 }
 
+func TestInvisibleCharacterIsNamed(t *testing.T) {
+	unit := solctest.Files(t, editedVault("total\u00a0= 2;", ""))
+	if problems := describe(unit); len(problems) != 1 || !strings.Contains(problems[0], "U+00A0") {
+		t.Errorf("got %q", problems)
+	}
+}
+
+func TestProseIsOneProblem(t *testing.T) {
+	unit := solctest.Files(t, map[string]string{"A.sol": "pragma solidity ^0.8.0; one two three; four five six; seven eight nine;"})
+	wantProblems(t, unit, "A.sol: : ParserError")
+}
+
 func TestUnclosedCommentIsAProblem(t *testing.T) {
 	unit := solctest.Files(t, map[string]string{"A.sol": "pragma solidity ^0.8.0; /* contract A { function f() external {} }"})
 	wantProblems(t, unit, "A.sol: : ParserError: this comment is not closed")

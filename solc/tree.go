@@ -184,6 +184,8 @@ func (n *Node) stringField(key string) *string {
 		return &n.Visibility
 	case "stateMutability", "mutability":
 		return &n.Mutability
+	case "functionSelector":
+		return &n.Selector
 	case "storageLocation":
 		return &n.Location
 	default:

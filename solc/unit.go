@@ -2,6 +2,7 @@ package solc
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"github.com/Masterminds/semver/v3"
 )
@@ -72,6 +73,19 @@ type Contract struct {
 	// Rescues is set on a second Contract for the same Definition, compiled with viaIR. It holds the
 	// functions that are too deep for the stack, and so are stubs in the first. Use it for them alone.
 	Rescues []*Node
+}
+
+// Declaration returns the function or variable that answers a selector, or nil if the trees do not say.
+func (c *Contract) Declaration(selector uint32) *Node {
+	digits := fmt.Sprintf("%08x", selector)
+	for _, base := range c.Definition.Bases {
+		for _, member := range base.Children {
+			if member.Selector == digits {
+				return member
+			}
+		}
+	}
+	return nil
 }
 
 // Code is bytecode with its source map.

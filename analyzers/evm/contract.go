@@ -85,7 +85,7 @@ func (c *Contract) addDispatched() {
 		}
 		misses[r.test] = r.miss
 		if !isWrapper {
-			c.add(&Entry{Kind: kind, Selector: r.selector, HasSelector: true, Function: p.declarationAt(r.match), program: p}, r.match, nil, nil)
+			c.add(&Entry{Kind: kind, Selector: r.selector, HasSelector: true, Function: c.declarationOf(r), program: p}, r.match, nil, nil)
 		} else if modifier != nil {
 			c.add(&Entry{Kind: Internal, Function: modifier, program: p}, r.match, nil, nil)
 		}
@@ -101,8 +101,12 @@ func (c *Contract) addDispatched() {
 	}
 }
 
-func (p *program) declarationAt(b *block) *solc.Node {
-	return p.syntax(b.first).Enclosing("FunctionDefinition", "VariableDeclaration")
+func (c *Contract) declarationOf(r route) *solc.Node {
+	if c.Runtime.Optimized {
+		// ViaIR maps its whole dispatcher to the contract.
+		return c.Declaration(r.selector)
+	}
+	return c.runtime.syntax(r.match.first).Enclosing("FunctionDefinition", "VariableDeclaration")
 }
 
 // addUnreached enters the contract's own functions that no entry point calls. Those that other functions

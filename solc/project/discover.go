@@ -187,7 +187,10 @@ func (s *search) follow(place scope, name string) {
 	switch found := s.snapshot.lookUp(child.path); {
 	case !place.keeps(name, found.folder):
 	case !found.folder:
-		s.add(child.path)
+		// A link to some other kind of file could show its lines in a report.
+		if isSolidity(found.real) {
+			s.add(child.path)
+		}
 	case !within(s.snapshot.lookUp(place.path).real, found.real):
 		s.walk(child.entered(s.snapshot))
 	}

@@ -141,6 +141,14 @@ keys/=../keys/
 	}
 }
 
+func TestOtherLetterCaseIsNamed(t *testing.T) {
+	snapshot := InMemory(map[string]string{"A.sol": `import "./utils/maths.sol";`, "Utils/Maths.sol": ""})
+	problems := snapshot.Plan([]string{"A.sol"}, Options{})[0].Targets[0].Problems
+	if len(problems) != 1 || !strings.HasSuffix(problems[0].Message, "the letter case differs from that of Utils/Maths.sol") {
+		t.Errorf("got %v", problems)
+	}
+}
+
 func TestUnreadableFilesAreNamed(t *testing.T) {
 	snapshot := InMemory(map[string]string{"Binary.sol": "\xff\xfep\x00", "Large.sol": strings.Repeat(" ", MaxFileSize+1)})
 	for name, want := range map[string]string{"Binary.sol": "UTF-16", "Large.sol": "limit of 8 MB", "Absent.sol": "does not exist"} {

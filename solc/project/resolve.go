@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"iter"
 	"maps"
 	"path/filepath"
@@ -54,8 +55,8 @@ var (
 
 // resolve returns the real path of the file that importer means by name.
 func (r *resolver) resolve(importer, name string) (string, error) {
-	failure := errNotFound
-	for candidate := range r.candidates(importer, strings.ReplaceAll(name, `\`, "/")) {
+	failure, candidates := errNotFound, r.candidates(importer, strings.ReplaceAll(name, `\`, "/"))
+	for candidate := range candidates {
 		if !r.snapshot.isFile(candidate) {
 			continue
 		}
@@ -64,7 +65,25 @@ func (r *resolver) resolve(importer, name string) (string, error) {
 		}
 		failure = errOutside
 	}
+	for candidate := range candidates {
+		if twin := r.inOtherCase(candidate); twin != candidate && r.snapshot.isFile(twin) && r.permits(importer, twin) {
+			return "", fmt.Errorf("the letter case differs from that of %s", strings.Join(steps(r.config.root, twin), "/"))
+		}
+	}
 	return "", failure
+}
+
+// inOtherCase respells a path in the project as the disk does. Imports written on macOS or Windows often differ.
+func (r *resolver) inOtherCase(path string) string {
+	if !within(filepath.Dir(path), r.config.root) || filepath.Dir(path) == path || r.snapshot.lookUp(path).exists {
+		return path
+	}
+	folder := r.inOtherCase(filepath.Dir(path))
+	names, _, _ := r.snapshot.list(folder) // What cannot be listed offers no other spelling.
+	if at := slices.IndexFunc(names, func(name string) bool { return strings.EqualFold(name, filepath.Base(path)) }); at >= 0 {
+		return filepath.Join(folder, names[at])
+	}
+	return path
 }
 
 // permits keeps an import inside the project. Beyond its root only Solidity files may be read,
