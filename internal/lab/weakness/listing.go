@@ -73,8 +73,8 @@ func (listing Listing) limited(records []*corpus.Record) []*corpus.Record {
 
 func printDetails(out io.Writer, trial Trial, listing Listing, read verdicts) {
 	outcome := trial.Outcomes[listing.Tool]
-	for _, problem := range outcome.Problems {
-		fmt.Fprintf(out, "PROBLEM %s: %.200q\n", trial.ID, problem)
+	if problems := outcome.Problems; len(problems) > 0 {
+		fmt.Fprintf(out, "PROBLEM %s: %.200q (of %d)\n", trial.ID, problems[0], len(problems))
 	}
 	for _, site := range trial.Sites {
 		if !slices.Contains(listing.Rules, site.Rule) || site.Harmless {
