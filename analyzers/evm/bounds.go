@@ -168,9 +168,9 @@ func (b *Bounds) realisticBits(t *Term) int {
 		return etherBits
 	case t.Op == Op(vm.TIMESTAMP) || t.Op == Op(vm.NUMBER):
 		return clockBits
-	case t.Op == Carried && !t.From(FromInput), t.IsInputLength():
+	case t.Op == Carried && t.Sources == FromLoop, t.IsInputLength():
 		return counterBits
-	case !t.From(FromInput):
+	case !t.From(FromInput), t.Op == Carried && !t.Args[0].From(FromInput) && t.Detail != nil && t.Detail.Op == Sub:
 		return amountBits
 	}
 	return wordBits
@@ -261,6 +261,8 @@ func (b *Bounds) isPositive(t *Term) bool {
 func (b *Bounds) atMostByForm(x, y *Term, depth int) bool {
 	x, y = x.Bare(), y.Bare()
 	switch {
+	case x.Op == Op(vm.CALLVALUE) && y.Op == Op(vm.BALANCE) && y.Detail.Op == This:
+		return true
 	case x.Op == Choice:
 		yes, no := b.sides(x)
 		return yes.atMost(x.Args[0], y, depth) && no.atMost(x.Args[1], y, depth)

@@ -116,7 +116,7 @@ func (r *roles) callOpening(call *evm.Call) (opening, bool) {
 		if !isInput(payment.To) && !payment.To.IsSender() && credits(call.Entry, payment.From) {
 			o.strength = doubtful
 		}
-	case isInput(call.Target) && !call.HasSelector && call.Data.From(evm.FromInput) && call.Op == vm.CALL:
+	case isInput(call.Target) && !call.HasSelector && startsWithInput(call.Data) && call.Op == vm.CALL:
 		o.explain("any-call", arguable, "make this contract send any call to any address", nil, "")
 		if !r.keepsFunds() {
 			o.strength = doubtful
@@ -130,6 +130,14 @@ func (r *roles) callOpening(call *evm.Call) (opening, bool) {
 		o.strength = min(o.strength, doubtful)
 	}
 	return o, true
+}
+
+// startsWithInput reports whether the caller picks the selector of a call's data.
+func startsWithInput(data *evm.Term) bool {
+	for data.Op == evm.Mix && len(data.Args) > 0 {
+		data = data.Args[0]
+	}
+	return data.From(evm.FromInput)
 }
 
 func credits(entry *evm.Entry, account *evm.Term) bool {

@@ -20,8 +20,8 @@ var arithmetic = &Rule{
 }
 
 func findArithmetic(p *pass) {
-	for _, entry := range p.external() {
-		if !entry.ChangesState() {
+	for _, entry := range p.Entries {
+		if entry.Kind == evm.Constructor || !entry.ChangesState() {
 			continue
 		}
 		// What is computed from a wrapped value is the same fault.
@@ -40,6 +40,11 @@ func findArithmetic(p *pass) {
 }
 
 func isSteered(operation *evm.Operation) bool {
+	if operation.Entry.Kind == evm.Internal {
+		// The callers may bound the arguments, but a function that debits an account is the one to check that account.
+		return operation.Right != nil && operation.Right.Bare().Op == evm.Parameter && operation.Entry.Function.Visibility != "private" &&
+			isBlindDebit(operation, storedBy(operation.Entry, operation.Result))
+	}
 	steering := evm.FromInput
 	if operation.Op == evm.Sub || operation.Op == evm.Cast && operation.Bits < 96 {
 		steering |= evm.FromCallValue
@@ -61,9 +66,17 @@ func canWrap(operation *evm.Operation) bool {
 	if operation.Signed {
 		valueBits--
 	}
-	// A narrow type can overflow even on realistic amounts, but then the caller does not steer it there.
+	// A narrow type or a long product can overflow even on realistic amounts, but then the caller does not steer it there.
 	isFree := func(operand *evm.Term) bool {
-		return operand.From(evm.FromInput|evm.FromCallValue) && (operation.Bits == 256 || isCappedByConstant(bounds, operand))
+		if operation.Bits < 256 {
+			return operand.From(evm.FromInput|evm.FromCallValue) && isCappedByConstant(bounds, operand)
+		}
+		for part := range operand.Parts(evm.FromInput) {
+			if part.Op == evm.Input && bounds.Max(part).BitLen() > 128 {
+				return true
+			}
+		}
+		return false
 	}
 	exceeds := func(result *uint256.Int, overflow bool) bool {
 		return (overflow || result.BitLen() > valueBits) && (isFree(left) || isFree(right))
@@ -242,7 +255,7 @@ func (p *pass) reportWrap(operation *evm.Operation) bool {
 
 // isBlindDebit reports whether an account's record is reduced although nothing in the call ever tests that record.
 func isBlindDebit(operation *evm.Operation, write *evm.Write) bool {
-	return operation.Op == evm.Sub && write != nil && write.KeyedBy(evm.FromCaller|evm.FromInput) && !operation.Right.Reads(write.Variable) &&
+	return operation.Op == evm.Sub && write != nil && write.KeyedBy(evm.FromCaller|evm.FromInput|evm.FromParameter) && !operation.Right.Reads(write.Variable) &&
 		operation.Left.Reads(write.Variable) && !slices.ContainsFunc(operation.Entry.Branches, func(branch *evm.Branch) bool {
 		for place := range branch.Condition.Places() {
 			if place.Same(write.Place) && !branch.Generated {

@@ -42,7 +42,17 @@ func isBlockDraw(operation *evm.Operation) bool {
 	case evm.Mod:
 		sides, fixed := operation.Right.Small()
 		isClock := operation.Left.From(evm.FromClock|evm.FromEntropy) && !operation.Left.From(evm.FromHash)
-		return isClock && (fixed && sides <= largestDie && operation.Left.Bare().Op != evm.Div || !fixed && isCount(operation.Right))
+		return isClock && (fixed && sides <= largestDie && !countsPeriods(operation.Left) || !fixed && isCount(operation.Right))
+	}
+	return false
+}
+
+// countsPeriods reports whether the clock is divided first, as for the day of the week.
+func countsPeriods(clock *evm.Term) bool {
+	for part := range clock.Parts(evm.FromClock) {
+		if part.Op == evm.Div {
+			return true
+		}
 	}
 	return false
 }

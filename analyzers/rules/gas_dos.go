@@ -212,7 +212,7 @@ func (p *pass) reportGrowth(branch *evm.Branch, count *evm.Place, growth *evm.Wr
 	ownList := growth.KeyedBy(evm.FromCaller) && count.KeyedBy(evm.FromCaller)
 	strength := arguable
 	switch {
-	case ownList || resumes || entry.Kind == evm.Internal || !open && adminOnly && !writes && !calls:
+	case ownList || resumes || entry.Kind == evm.Internal || !open && adminOnly:
 		strength = doubtful
 	case open && (writes || calls):
 		strength = textbook

@@ -19,5 +19,13 @@ contract Wallet {
         require(code.delegatecall(data)); // want
     }
 
+    function notify(address spender, uint256 amount) public {
+        require(spender.call(bytes4(keccak256("notified(uint256)")), amount));
+    }
+
+    function relay(address to, bytes data) public {
+        require(to.call(data)); // want "any call"
+    }
+
     function() public payable {}
 }

@@ -65,5 +65,13 @@ contract Modern {
         return uint96(value);
     }
 
+    function before() external payable {
+        unchecked { supply = address(this).balance - msg.value; }
+    }
+
+    function _unusedDebit(address from, uint256 amount) internal {
+        unchecked { balances[from] -= amount; } // want
+    }
+
     function clock() external { ends[msg.sender] = uint64(block.timestamp); }
 }

@@ -46,7 +46,7 @@ contract Draws {
     function rounds() external payable { daily[block.timestamp - (block.timestamp % 1 days)] += msg.value; }
 
     function weekday() external {
-        if ((block.timestamp / 1 days) % 7 == 0) payable(msg.sender).transfer(1);
+        if ((block.timestamp / 1 days + 4) % 7 == 0) payable(msg.sender).transfer(1);
     }
 
     function wraps() external { deadline = uint32(block.timestamp % 2 ** 32); }
