@@ -36,6 +36,7 @@ func (p *pass) findRoles() *roles {
 		r.of[variable] = &role{}
 	}
 	for _, entry := range p.Entries {
+		r.hasAdmin = r.hasAdmin || entry.ChangesState() && entry.Kind == evm.External && isMeantForAdmin(entry.Access())
 		for _, branch := range entry.Branches {
 			r.noteBranch(branch)
 		}
