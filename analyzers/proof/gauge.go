@@ -32,8 +32,16 @@ func (w *world) etherOf(accounts ...common.Address) *uint256.Int {
 	return total
 }
 
-// outsidersName stands for the stranger and its contract, whose holdings are counted together.
-const outsidersName = "the stranger"
+// nameOutsiders returns those of the stranger and its contract that act in a scenario. Their holdings count together.
+func (w *world) nameOutsiders(s scenario) string {
+	var names []string
+	for _, outsider := range []common.Address{attacker, stranger} {
+		if slices.ContainsFunc(s, func(step step) bool { return step.from == outsider }) {
+			names = append(names, w.nameOf(outsider))
+		}
+	}
+	return strings.Join(names, " and ")
+}
 
 func sumOver(accounts []common.Address, term func(common.Address) string) string {
 	terms := make([]string, len(accounts))
@@ -61,9 +69,9 @@ func (w *world) recordGauge(contract common.Address, getter *function) gauge {
 			return new(uint256.Int).Add(w.query(contract, calls[0]), w.query(contract, calls[1]))
 		},
 		describe: func() (string, string) {
-			name := rules.Quote(getter.RawName) + " of " + outsidersName
+			name := rules.Quote(getter.RawName) + " of " + w.outsidersName
 			if contract != target() {
-				name = "balance of " + outsidersName + " in " + w.nameOf(contract)
+				name = "balance of " + w.outsidersName + " in " + w.nameOf(contract)
 			}
 			return name, sumOver(outsiders, func(a common.Address) string { return w.queryLiteral(contract, getter.with(wordOf(a))) })
 		},
@@ -73,7 +81,7 @@ func (w *world) recordGauge(contract common.Address, getter *function) gauge {
 
 // fundGauges returns the outsiders' Ether, and their balance of each token in play.
 func (w *world) fundGauges() []gauge {
-	gauges := []gauge{w.etherGauge(outsidersName, outsiders...)}
+	gauges := []gauge{w.etherGauge(w.outsidersName, outsiders...)}
 	for _, token := range w.usedStandIns() {
 		gauges = append(gauges, w.recordGauge(token, helperCalls().balanceOf))
 	}

@@ -27,6 +27,8 @@ type generator struct {
 	numbers []uint256.Int
 	// length is that of every array in the call at hand, for the same reason.
 	length int
+	// tame is true in a story that mostly uses one amount, lists of one item, and each sender's own address.
+	tame bool
 	// runaways holds the functions that some number has sent into an endless loop.
 	runaways map[*function]bool
 }
@@ -43,7 +45,8 @@ func (g *generator) chance(percent int) bool { return g.random.IntN(100) < perce
 // story returns a new scenario in the usual order of events: the deployer sets things up, a user brings funds,
 // and the caller of the faulty function prepares and calls it.
 func (g *generator) story() scenario {
-	g.numbers = []uint256.Int{*uint256.NewInt(ether)}
+	g.numbers, g.tame = []uint256.Int{*uint256.NewInt(ether)}, g.chance(40)
+	defer func() { g.tame = false }()
 	caller := pick(g, deployer, deployer, user, user)
 	if len(g.policy.callers) > 0 {
 		caller = pick(g, g.policy.callers...)
@@ -140,6 +143,9 @@ func (g *generator) payment() uint256.Int {
 
 func (g *generator) call(from common.Address, f *function) *call {
 	g.length = pick(g, 1, 1, 1, 2, 2, 2, 2, 3, 0, longestArray)
+	if g.tame {
+		g.length = 1
+	}
 	arguments := make([]argument, len(f.Inputs))
 	for i := range arguments {
 		arguments[i] = g.argument(&f.Inputs[i].Type, from, f)
@@ -190,6 +196,8 @@ func (g *generator) address(from common.Address, f *function) common.Address {
 	switch {
 	case f == g.constructor || f == g.initializer:
 		return pick(g, deployer, g.standIns[g.random.IntN(argumentStandIns)])
+	case g.tame && g.chance(70):
+		return from
 	case isOutsider(from):
 		return pick(g, from, from, from, stranger, attacker, user, user, deployer, standInAt(0), standInAt(0))
 	case g.policy.mayNameOutsiders(f) && g.chance(60):
@@ -210,6 +218,8 @@ func (g *generator) integer(kind *abi.Type, wild bool, f *function) uint256.Int 
 // number returns an everyday number, or if wild is set, now and then an extreme one.
 func (g *generator) number(wild bool) uint256.Int {
 	switch {
+	case g.tame && g.chance(90):
+		return *uint256.NewInt(ether)
 	case len(g.numbers) > 0 && g.chance(45):
 		return pick(g, g.numbers...)
 	case wild && g.chance(12):

@@ -118,7 +118,7 @@ func (g reentrancyGoal) judge(w *world, r *run) conclusion {
 func proveGain(w *world, r *run, g gauge, start, attack, serial *uint256.Int) *Proof {
 	s, index := r.scenario, r.scenario.keyIndex()
 	name, expression := g.describe()
-	summary := fmt.Sprintf("Re-entering leaves the stranger with %s more than the same calls in a row.", g.format(new(uint256.Int).Sub(attack, serial)))
+	summary := fmt.Sprintf("Re-entering leaves %s with %s more than the same calls in a row.", w.outsidersName, g.format(new(uint256.Int).Sub(attack, serial)))
 	if w.isStandIn(r.key.hits[0].callee) {
 		summary += " This needs a token that notifies its holders, as ERC-777 tokens do."
 	}

@@ -42,7 +42,7 @@ func (w *world) narrateStep(s *step) []Step {
 	}
 	steps := []Step{w.describe(s, "calls")}
 	if s.inner != nil {
-		steps = append(steps, w.describe(&step{from: attacker, to: target(), call: s.inner}, "is called back in the middle of it, and calls"))
+		steps = append(steps, w.describe(&step{from: attacker, to: target(), call: s.inner}, "is called back, and re-enters through"))
 	}
 	return steps
 }

@@ -171,5 +171,6 @@ func (s *searcher) conclude(ctx context.Context, found scenario) (*Proof, error)
 	// The proof names only the stand-ins that this scenario calls.
 	clear(s.touched)
 	s.redeploy()
+	s.outsidersName = s.nameOutsiders(found)
 	return judge(found)(ctx)
 }

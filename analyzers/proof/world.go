@@ -41,6 +41,8 @@ type world struct {
 	empty, deployed sandbox.Snapshot
 	// touched holds the addresses that were called with some input.
 	touched map[common.Address]bool
+	// outsidersName is set once the final scenario is known.
+	outsidersName string
 }
 
 func newWorld(ctx context.Context, s *subject, p policy, link Linker) (*world, error) {

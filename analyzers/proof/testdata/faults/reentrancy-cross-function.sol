@@ -1,4 +1,4 @@
-// Want reentrancy in 6 steps: Re-entering leaves the stranger with
+// Want reentrancy in 6 steps: Re-entering leaves attacker and stranger with
 pragma solidity ^0.8.24;
 
 contract Ledger {

@@ -1,4 +1,4 @@
-// Want reentrancy in 3 steps: Re-entering leaves the stranger with 1 more
+// Want reentrancy in 3 steps: Re-entering leaves attacker with 1 more
 pragma solidity ^0.8.20;
 
 interface Receiver {

@@ -1,4 +1,4 @@
-// Want reentrancy in 5 steps: Re-entering leaves the stranger with 1 ether more
+// Want reentrancy in 5 steps: Re-entering leaves attacker with 1 ether more
 pragma solidity ^0.8.20;
 
 contract Vault {
