@@ -29,7 +29,7 @@ type takeoverGoal struct {
 	othersOnly bool
 }
 
-func (takeoverGoal) policy() policy { return policy{callers: outsiders} }
+func (takeoverGoal) policy() policy { return policy{trust: distrust, callers: outsiders} }
 
 func (g takeoverGoal) judge(w *world, r *run) conclusion {
 	index := slices.IndexFunc(r.key.changes, func(c change) bool {
@@ -64,7 +64,7 @@ func (r *run) outsiderWasAnswered() bool {
 // A theftGoal wants the outsiders to gain funds in the key step, and to end with more than they started with.
 type theftGoal struct{ forcesEther bool }
 
-func (g theftGoal) policy() policy { return policy{callers: outsiders, forcesEther: g.forcesEther} }
+func (g theftGoal) policy() policy { return policy{trust: distrust, callers: outsiders, forcesEther: g.forcesEther} }
 
 func (theftGoal) judge(w *world, r *run) conclusion {
 	if r.outsiderWasAnswered() {
@@ -101,7 +101,7 @@ func judgeTheft(w *world, s scenario) conclusion {
 // A delegateGoal wants the attacker's code to run on the contract's storage.
 type delegateGoal struct{}
 
-func (delegateGoal) policy() policy { return policy{callers: outsiders} }
+func (delegateGoal) policy() policy { return policy{trust: distrust, callers: outsiders} }
 
 func (delegateGoal) judge(w *world, r *run) conclusion {
 	if r.outsiderWasAnswered() || !slices.ContainsFunc(r.key.changes, func(c change) bool { return c.slot == attackerMark }) {
@@ -117,7 +117,7 @@ func (delegateGoal) judge(w *world, r *run) conclusion {
 type lureGoal struct{}
 
 func (lureGoal) policy() policy {
-	return policy{callers: outsiders[1:], lures: true, forcesEther: true}
+	return policy{trust: distrust, callers: outsiders[1:], lures: true, forcesEther: true}
 }
 
 func (lureGoal) judge(w *world, r *run) conclusion {

@@ -62,7 +62,7 @@ func isRecordGetter(f *function, entry *evm.Entry) bool {
 		return false
 	}
 	return entry.Selector == evm.SelectorBalanceOf || slices.ContainsFunc(entry.Reads, func(read *evm.Read) bool {
-		return len(read.Keys) == 1 && slices.ContainsFunc(read.Variable.Writes, func(write *evm.Write) bool {
+		return len(read.Keys) == 1 && slices.ContainsFunc(read.Writes, func(write *evm.Write) bool {
 			added, _ := write.Change()
 			return added != nil
 		})

@@ -30,7 +30,12 @@ func simplifications(s scenario) iter.Seq[scenario] {
 		}
 		for i := range s {
 			for j := i + 1; j < len(s); j++ {
-				if !s[i].key && !s[j].key && !yield(s.without(j).without(i)) {
+				if s[i].key || s[j].key {
+					continue
+				}
+				// Two steps may cancel out, or one may only hand over what the key step's sender could get itself.
+				direct := s.editing(i, func(edited *step) { edited.from = key.from })
+				if !yield(s.without(j).without(i)) || !yield(direct.without(j)) {
 					return
 				}
 			}

@@ -218,7 +218,7 @@ func (s *subject) findHelpful(contract *evm.Contract, faulty *evm.Entry) {
 		var writers []*evm.Entry
 		for _, reader := range readers {
 			for _, read := range reader.Reads {
-				for _, write := range read.Variable.Writes {
+				for _, write := range read.Writes {
 					if weights[write.Entry] == 0 {
 						weights[write.Entry], writers = weight, append(writers, write.Entry)
 					}

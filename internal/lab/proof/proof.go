@@ -119,7 +119,7 @@ func (m *measurement) add(ctx context.Context, compiled weakness.Compiled, allSo
 }
 
 func (m *measurement) list(id string, a attempt) {
-	heading := fmt.Sprintf("%s %s:%d %s (shown: %t, %s)", id, a.File, a.Place.Line, a.Rule, a.shown, a.duration.Round(time.Millisecond))
+	heading := fmt.Sprintf("%s %s:%d %s (shown: %t, %s)", id, a.File, a.Line, a.Rule, a.shown, a.duration.Round(time.Millisecond))
 	switch {
 	case a.Proof != nil && (m.Proofs || a.sound):
 		fmt.Fprintf(m.out, "%s, labelled sound: %t: %s\n", heading, a.sound, a.Message)

@@ -67,11 +67,12 @@ func candidatesOf(compiled *subject) []Candidate {
 		for _, found := range analyzers.Analyse(compilation.Unit, "evidence").Candidates {
 			candidate := compiled.candidate(found)
 			i := slices.IndexFunc(candidates, func(other Candidate) bool { return other.Rule == candidate.Rule && other.Place == candidate.Place })
-			if i < 0 {
+			switch {
+			case i < 0:
 				candidates = append(candidates, candidate)
-			} else if candidate.Evidence[0] > candidates[i].Evidence[0] {
+			case candidate.Evidence[0] > candidates[i].Evidence[0]:
 				candidates[i] = candidate
-			} else {
+			default:
 				continue
 			}
 			compiled.origins[origin{candidate.Rule, candidate.Place}] = found
