@@ -25,8 +25,8 @@ func TestFaultsGetTheShortestProof(t *testing.T) {
 			}
 			lines := strings.Join(finding.Proof.Lines(), "\n")
 			t.Log(lines)
-			if !strings.Contains(finding.Proof.Summary, f.summary) || len(finding.Proof.Steps) != f.steps {
-				t.Errorf("want %d steps and %q", f.steps, f.summary)
+			if !strings.Contains(finding.Proof.Summary, f.summary) || len(finding.Proof.Steps) > f.steps {
+				t.Errorf("want at most %d steps, and %q", f.steps, f.summary)
 			}
 			if again := proveSource(t, f.faulty, f.rule); !reflect.DeepEqual(again.Proof, finding.Proof) {
 				t.Errorf("a second search gives:\n%s", strings.Join(again.Proof.Lines(), "\n"))

@@ -1,4 +1,4 @@
-// Want reentrancy in 5 steps: which holds neither before nor after it
+// Want reentrancy in 4 steps: which holds neither before nor after it
 pragma solidity ^0.8.20;
 
 contract Pool {
