@@ -1,5 +1,7 @@
 package evm
 
+import "slices"
+
 // A storage is the history of a call's writes, newest first. Slots with different terms are taken to differ.
 type storage struct {
 	previous *storage
@@ -59,7 +61,8 @@ type Replay struct {
 	event   *Event
 	known   map[*Term]*Term
 	// stranger is set when the new call comes from another account, which the keyed writes do not concern.
-	stranger bool
+	stranger  bool
+	forgotten []*Variable
 }
 
 // Replay starts from the storage as it is at the event. Both calls have the same caller and arguments.
@@ -72,6 +75,12 @@ func (e *Event) ReplayAsStranger() *Replay {
 	replay := e.Replay()
 	replay.stranger = true
 	return replay
+}
+
+// Forget makes the replay ignore the earlier call's writes to a variable.
+func (r *Replay) Forget(variable *Variable) {
+	r.forgotten = append(r.forgotten, variable)
+	clear(r.known)
 }
 
 // Value returns the term with the earlier call's writes applied.
@@ -88,6 +97,8 @@ func (r *Replay) Value(t *Term) *Term {
 func (r *Replay) rebuild(t *Term) *Term {
 	b := r.builder
 	switch {
+	case t.Op == Stored && slices.Contains(r.forgotten, t.Place.Variable):
+		return t
 	case t.Op == Stored && t.Detail == nil && (!r.stranger || !t.Place.KeyedBy(FromCaller|FromInput)):
 		word := b.load(r.event.storage, slotQuery{address: t.Place.Address, transient: t.Place.Transient, exact: true})
 		return r.resolve(b.field(word, t.Place.Offset, t.Place.Bits))

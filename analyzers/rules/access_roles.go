@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ethereum/go-ethereum/core/vm"
@@ -158,6 +159,8 @@ func (r *roles) opening(write *evm.Write) (opening, bool) {
 	o := opening{event: &write.Event, variable: write.Variable, flags: evidence{"guarded-elsewhere": role.guardedWrite != nil}}
 	added, subtracted := write.Change()
 	switch {
+	case opensAllSlots(write):
+		o.explain("array-length", likely, "stretch "+quoteVariable(write.Variable)+" over all of storage, and then overwrite any variable", nil, "")
 	case role.balance:
 		r.judgeBalance(&o, write)
 	case added != nil || subtracted != nil:
@@ -173,6 +176,25 @@ func (r *roles) opening(write *evm.Write) (opening, bool) {
 		o.strength = min(o.strength, doubtful)
 	}
 	return o, true
+}
+
+// opensAllSlots reports whether a caller can give an array a huge length, which Solidity allowed before 0.6:
+// by choosing it, or by shortening an empty array. Some element must be open to a chosen index.
+func opensAllSlots(write *evm.Write) bool {
+	node := write.Syntax()
+	target := cmp.Or(node.Child("leftHandSide"), node.Child("subExpression"))
+	if target == nil || target.Kind != "MemberAccess" || target.Name != "length" || target.Declaration != nil {
+		return false
+	}
+	bounds := write.RealisticBounds()
+	_, subtracted := write.Change()
+	stretches := write.Value.From(evm.FromInput) && subtracted == nil && bounds.Max(write.Value).BitLen() > 128 ||
+		subtracted != nil && !requires(&write.Event, func(r requirement) bool { return r.Reads(write.Variable) && !r.merged })
+	return stretches && slices.ContainsFunc(write.Entry.Contract.Variables, func(element *evm.Variable) bool {
+		return element.Slot == write.Slot && slices.ContainsFunc(element.Writes, func(w *evm.Write) bool {
+			return w.Variable != write.Variable && w.KeyedBy(evm.FromInput) && w.Value.From(evm.FromInput) && w.Access() == evm.Anyone
+		})
+	})
 }
 
 // judgeSetting handles a plain variable.

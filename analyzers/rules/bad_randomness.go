@@ -40,9 +40,25 @@ func isBlockDraw(operation *evm.Operation) bool {
 	case evm.Hash, evm.Op(vm.BLOCKHASH), evm.Op(vm.PREVRANDAO):
 		return true
 	case evm.Mod:
+		if hashesRecordedClock(operation.Left) {
+			return true
+		}
 		sides, fixed := operation.Right.Small()
 		isClock := operation.Left.From(evm.FromClock|evm.FromEntropy) && !operation.Left.From(evm.FromHash)
 		return isClock && (fixed && sides <= largestDie && !countsPeriods(operation.Left) || !fixed && isCount(operation.Right))
+	}
+	return false
+}
+
+// hashesRecordedClock matches a hash that is seeded with the stored time or number of an earlier block.
+func hashesRecordedClock(value *evm.Term) bool {
+	if value.Bare().Op != evm.Hash || value.From(evm.FromInput|evm.FromClock|evm.FromEntropy) {
+		return false
+	}
+	for place := range value.Places() {
+		if slices.ContainsFunc(place.Writes, func(write *evm.Write) bool { return write.Value.From(evm.FromClock) && !write.Value.From(evm.FromHash) }) {
+			return true
+		}
 	}
 	return false
 }
@@ -90,8 +106,10 @@ func (p *pass) isGuessed(variable *evm.Variable) bool {
 		return slices.ContainsFunc(entry.Operations, func(operation *evm.Operation) bool { return operation.Op == evm.Mod && operation.Left.Reads(variable) }) ||
 			slices.ContainsFunc(entry.Calls, makesPayment) && slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool {
 				test, _ := branch.Condition.Tested()
-				return test.Op == evm.Equal && !branch.Check && test.Reads(variable)
-			})
+				return test.Op == evm.Equal && test.Reads(variable) && (!branch.Check || test.From(evm.FromInput) && !test.From(evm.FromHash))
+			}) || slices.ContainsFunc(entry.Operations, func(operation *evm.Operation) bool {
+			return operation.Op == evm.Cast && operation.Bits <= 64 && operation.Left.Reads(variable)
+		})
 	})
 }
 
@@ -110,7 +128,8 @@ func (p *pass) reportDraw(operation *evm.Operation) bool {
 	case oracle:
 	case reduced && entry.Kind == evm.Internal && !entry.ChangesState():
 		strength = arguable
-	case reduced && operation.Op == evm.Mod && !pays && write == nil:
+	case reduced && operation.Op == evm.Mod && !pays && write == nil && !(branch != nil && !branch.Check && isPaidFor(&operation.Event)):
+		// With no stake and no prize, this is more likely a chore that runs in some of the blocks.
 		strength = doubtful
 	case reduced && (entry.ChangesState() || entry.Kind == evm.Constructor):
 		strength = textbook

@@ -30,7 +30,10 @@ func (p *pass) reachOf(call *evm.Call) reach {
 		return sealed
 	case call.Target == nil:
 		return p.reachOfCreation(call)
-	case call.Target.Bare().Op == evm.This || call.DeclaredView() || p.hasHarmlessCode(call.Target):
+	case call.Target.Bare().Op == evm.This || p.hasHarmlessCode(call.Target):
+		return sealed
+	case call.DeclaredView() && !call.Target.From(evm.FromCaller|evm.FromInput):
+		// Before 0.5 nothing enforces a view, but only an attacker's contract would lie about it.
 		return sealed
 	case p.isChosen(call.Target):
 		return handedOver

@@ -38,6 +38,8 @@ type exposure struct {
 	door     *evm.Entry
 	// partner is set when the harm is that the door combines the old value with this one, which is already updated.
 	partner string
+	// lost is set when the harm is that the late write wipes out what the door added.
+	lost bool
 }
 
 func findReentrancy(p *pass) {
@@ -68,7 +70,7 @@ func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found
 		}
 		seen[write.Address] = true
 		e := exposure{write: write, reliance: relianceOn(call, write)}
-		if found && e.reliance <= worst.reliance && worst.partner == "" {
+		if found && e.reliance <= worst.reliance && worst.partner == "" && !worst.lost {
 			continue
 		}
 		doors := p.openDoors(call, write)
@@ -76,6 +78,10 @@ func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found
 			if i := slices.IndexFunc(doors, func(door *evm.Entry) bool { return actsOn(door, write.Variable) }); i >= 0 {
 				e.door = doors[i]
 			}
+		}
+		if added, subtracted := write.Change(); e.door == nil && e.reliance == sizing && reach == handedOver && added == nil && subtracted == nil && !found {
+			e.door = otherWriter(doors, write)
+			e.lost = e.door != nil
 		}
 		if e.door == nil && reach >= hooked && !found {
 			e.door, e.partner = tornReader(doors, call, write.Variable, reach)
@@ -154,6 +160,7 @@ func (p *pass) openDoors(call *evm.Call, late *evm.Write) []*evm.Entry {
 		// A lock for each account does not protect what all accounts share.
 		replay = call.ReplayAsStranger()
 	}
+	forgetBrokenLocks(call, replay)
 	tripwires := tripwiresOf(call)
 	var doors []*evm.Entry
 	for _, entry := range p.Entries {
@@ -171,6 +178,22 @@ func (p *pass) openDoors(call *evm.Call, late *evm.Write) []*evm.Entry {
 		}
 	}
 	return doors
+}
+
+// forgetBrokenLocks drops each lock that the callee can free, through a function that resets it without testing it.
+func forgetBrokenLocks(call *evm.Call, replay *evm.Replay) {
+	for _, release := range call.Entry.Writes {
+		if release.Value.Op != evm.Const || !call.Precedes(&release.Event) || !isRestored(call.Entry, release.Variable) {
+			continue
+		}
+		if slices.ContainsFunc(release.Writes, func(other *evm.Write) bool {
+			frees := other.Value == release.Value || isInput(other.Value)
+			return frees && other.Entry != call.Entry && other.Entry.Kind == evm.External && other.Access() < evm.Admin &&
+				!replay.Blocks(&other.Event) && canFinish(other.Entry, replay)
+		}) {
+			replay.Forget(release.Variable)
+		}
+	}
 }
 
 // canFinish reports whether a call can succeed, with an effect if the entry point has any, despite the locks that are held.
@@ -209,6 +232,15 @@ func actsOn(entry *evm.Entry, variable *evm.Variable) bool {
 		}
 		return write.Value.Reads(variable) || slices.ContainsFunc(write.Keys, func(key *evm.Term) bool { return key.Reads(variable) })
 	})
+}
+
+func otherWriter(doors []*evm.Entry, late *evm.Write) *evm.Entry {
+	for _, write := range late.Writes {
+		if write.Entry != late.Entry && slices.Contains(doors, write.Entry) {
+			return write.Entry
+		}
+	}
+	return nil
 }
 
 // tornReader finds a door that computes one value from the stale variable and from something that has already changed.
@@ -270,6 +302,9 @@ func (p *pass) reportReentrancy(call *evm.Call, reach reach, e exposure) {
 			kind = "read-only"
 		}
 		message = fmt.Sprintf("During this call %s has changed but %s has not, so the callee can make %s compute a wrong value.", e.partner, name, quoteEntry(e.door))
+	case e.lost:
+		kind = "lost-update"
+		message = fmt.Sprintf("%s is overwritten after this call, so what the callee adds to it through %s in between is lost.", name, quoteEntry(e.door))
 	case e.door == call.Entry:
 		kind = "same-function"
 		message = fmt.Sprintf("%s is updated only after this call, so the callee can enter %s again and use its old value.", name, quoteEntry(e.door))
@@ -311,6 +346,8 @@ func reentrancyStrength(call *evm.Call, reach reach, e exposure) float64 {
 	switch {
 	case call.Access() == evm.Admin:
 		return unlikely
+	case e.lost:
+		return arguable
 	case reach == hooked && pullsPayment(call) && added != nil:
 		// Coming back while paying in is no better than having paid in twice.
 		return doubtful

@@ -1,5 +1,24 @@
 pragma solidity ^0.4.24;
 
+contract Lists {
+    uint256[] private items;
+
+    function resize(uint256 size) public {
+        items.length = size; // want "all of storage"
+    }
+
+    function pop() public {
+        items.length--; // want
+    }
+
+    function popChecked() public {
+        require(items.length > 0);
+        items.length--;
+    }
+
+    function set(uint256 index, uint256 item) public { items[index] = item; }
+}
+
 contract Wallet {
     address private owner;
 

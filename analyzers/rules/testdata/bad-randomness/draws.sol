@@ -12,6 +12,7 @@ contract Draws {
     Oracle private oracle;
     bytes32 private lastOrder;
     uint256 private deadline;
+    uint256 private started;
 
     function join() external { players.push(payable(msg.sender)); }
 
@@ -35,6 +36,21 @@ contract Draws {
 
     function byBeacon(uint256 id) external {
         rarity[id] = uint8(block.prevrandao % 5); // want
+    }
+
+    function start() external { started = block.number; }
+
+    function byStart(uint256 id) external {
+        rarity[id] = uint8(uint256(keccak256(abi.encode(started, msg.sender))) % 5); // want
+    }
+
+    function stakes() external payable {
+        require(msg.value == 1 ether);
+        if (block.number % 2 == 0) players.push(payable(msg.sender)); // want
+    }
+
+    function chore() external {
+        if (block.number % 10 == 0) daily[0] = 0;
     }
 
     function identifier() external {

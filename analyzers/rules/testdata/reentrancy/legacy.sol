@@ -15,6 +15,12 @@ contract Fund {
         }
     }
 
+    function trustsAView() public {
+        require(credit[msg.sender] == 0);
+        require(Prices(msg.sender).price() > 0); // want
+        credit[msg.sender] += 20;
+    }
+
     function sendOnly() public {
         if (!msg.sender.send(credit[msg.sender])) throw;
         credit[msg.sender] = 0;

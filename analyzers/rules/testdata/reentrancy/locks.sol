@@ -107,8 +107,8 @@ contract NamespacedLock is Bank {
         _guard().status = 1;
     }
 
-    // Only adding to the stale value gains an attacker nothing.
     function put() external payable {
+        require(_guard().status != 2);
         held[msg.sender] += msg.value;
     }
 }
@@ -136,6 +136,48 @@ contract NeverSet is Bank {
         require(!busy);
         _pay(held[msg.sender]); // want "enter `take` again"
         held[msg.sender] = 0;
+        busy = false;
+    }
+}
+
+contract OpenDeposit is Bank {
+    bool private busy;
+
+    function take() external {
+        require(!busy);
+        busy = true;
+        _pay(held[msg.sender]); // want "through `put` in between is lost"
+        held[msg.sender] = 0;
+        busy = false;
+    }
+
+    // Adding and subtracting give the same in either order.
+    function takeSome(uint256 amount) external {
+        require(!busy && held[msg.sender] >= amount);
+        busy = true;
+        _pay(amount);
+        held[msg.sender] -= amount;
+        busy = false;
+    }
+
+    function put() external payable { held[msg.sender] += msg.value; }
+}
+
+contract AnyoneFreesTheLock is Bank {
+    bool private busy;
+    uint256 private pings;
+
+    function take() external {
+        require(!busy);
+        busy = true;
+        _pay(held[msg.sender]); // want "enter `take` again"
+        held[msg.sender] = 0;
+        busy = false;
+    }
+
+    function ping() external {
+        busy = true;
+        pings++;
         busy = false;
     }
 }
