@@ -3,16 +3,14 @@
 package weakness
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
+
+	"github.com/ethereum/go-ethereum/core/vm"
 )
-
-// OpcodeFeatures is the length of a function's feature vector: 256 opcode counts and two totals.
-const OpcodeFeatures = 258
-
-// Names lists the models that Load accepts. The last is no model: it passes the rule's own verdict on.
-var Names = []string{"qnn", "vqc", "qsvm", "qrf", "vote", "evidence"}
 
 // A Candidate is what the models know of one possible weakness.
 type Candidate struct {
@@ -41,35 +39,106 @@ type Influence struct {
 
 // A Scorer applies one model to candidates of every rule. It is safe for concurrent use.
 type Scorer struct {
-	name string
+	bundle *Bundle
+	model  Model
 }
 
-// Load returns the embedded model of that name, or the default one for "".
+// Load returns the embedded model of that name, or the default one for "". The first call decodes the weights.
 func Load(name string) (*Scorer, error) {
-	if name != "" && !slices.Contains(Names, name) {
-		return nil, fmt.Errorf("unknown model %q: choose from %s", name, strings.Join(Names, ", "))
-	}
-	return &Scorer{name: "evidence"}, nil
-}
-
-// Name says which of Names the scorer applies.
-func (s *Scorer) Name() string { return s.name }
-
-// Score judges a candidate.
-func (s *Scorer) Score(candidate Candidate) (Score, error) {
-	if len(candidate.Evidence) == 0 {
-		return Score{}, fmt.Errorf("%s: the candidate has no evidence", candidate.Rule)
-	}
-	strength := candidate.Evidence[0]
-	return Score{Confidence: strength, Shown: strength >= 0.5}, nil
-}
-
-// Explain lists the evidence and opcodes that moved the candidate's confidence, strongest first.
-// It costs some twenty scores, so call it only for what is shown.
-func (s *Scorer) Explain(candidate Candidate) ([]Influence, error) {
-	score, err := s.Score(candidate)
+	bundle, err := Embedded()
 	if err != nil {
 		return nil, err
 	}
-	return []Influence{{Name: "strength", Effect: score.Confidence - 0.5}}, nil
+	return bundle.Scorer(name)
+}
+
+// Scorer returns the bundle's model of that name, or its default one for "".
+func (b *Bundle) Scorer(name string) (*Scorer, error) {
+	index := slices.Index(Names, cmp.Or(name, b.Default.String()))
+	if index < 0 {
+		return nil, fmt.Errorf("unknown model %q: choose from %s", name, strings.Join(Names, ", "))
+	}
+	return &Scorer{bundle: b, model: Model(index)}, nil
+}
+
+// Name says which of Names the scorer applies.
+func (s *Scorer) Name() string { return s.model.String() }
+
+// Score judges a candidate.
+func (s *Scorer) Score(candidate Candidate) (Score, error) {
+	rule, err := s.modelsFor(candidate)
+	if err != nil {
+		return Score{}, err
+	}
+	if s.model == Evidence {
+		return Score{Confidence: candidate.Evidence[0], Shown: candidate.Evidence[0] >= Verdict}, nil
+	}
+	return s.score(rule, candidate.Evidence, Shares(candidate.Opcodes)), nil
+}
+
+func (s *Scorer) score(rule *RuleModels, evidence, shares []float64) Score {
+	return rule.Calibrations[s.model].Score(rule.Margin(s.model, rule.Inputs.Row(evidence, shares)))
+}
+
+// modelsFor checks a candidate and finds its rule's models. The evidence alone needs none.
+func (s *Scorer) modelsFor(candidate Candidate) (rule *RuleModels, err error) {
+	if err := candidate.check(); err != nil {
+		return nil, fmt.Errorf("cannot score a candidate of %s: %w", candidate.Rule, err)
+	}
+	if s.model == Evidence {
+		return rule, nil
+	}
+	if rule, err = s.bundle.Rule(candidate.Rule); err != nil {
+		return nil, err
+	}
+	if !slices.Equal(rule.Inputs.Evidence, candidate.EvidenceNames) {
+		return nil, fmt.Errorf("the model for %s was trained on the evidence %q, not %q: run `solward-lab quantum train`",
+			rule.Rule, rule.Inputs.Evidence, candidate.EvidenceNames)
+	}
+	return rule, nil
+}
+
+// Explain lists the evidence and opcodes that moved the candidate's confidence, strongest first.
+// It scores once more for each of some twenty inputs, so call it only for what is shown.
+func (s *Scorer) Explain(candidate Candidate) ([]Influence, error) {
+	rule, err := s.modelsFor(candidate)
+	if err != nil {
+		return nil, err
+	}
+	if s.model == Evidence {
+		return []Influence{{Name: verdictName, Effect: candidate.Evidence[0] - Verdict}}, nil
+	}
+	evidence, shares := slices.Clone(candidate.Evidence), Shares(candidate.Opcodes)
+	confidence := s.score(rule, evidence, shares).Confidence
+	var influences []Influence
+	try := func(name string, input *float64, typical float64) {
+		actual := *input
+		*input = typical
+		if effect := confidence - s.score(rule, evidence, shares).Confidence; effect != 0 {
+			influences = append(influences, Influence{Name: name, Effect: effect})
+		}
+		*input = actual
+	}
+	for i := range evidence {
+		try(candidate.describe(i), &evidence[i], rule.Inputs.Typical[i])
+	}
+	for i, feature := range rule.Inputs.Opcodes.Features {
+		try(vm.OpCode(feature).String()+" share", &shares[feature], rule.Inputs.Opcodes.Means[i])
+	}
+	slices.SortStableFunc(influences, func(a, b Influence) int { return cmp.Compare(math.Abs(b.Effect), math.Abs(a.Effect)) })
+	return influences, nil
+}
+
+// verdictName is how an explanation names the strength.
+const verdictName = "rule evidence"
+
+// describe names a piece of evidence as it is found in this candidate.
+func (c Candidate) describe(index int) string {
+	switch {
+	case index == 0:
+		return verdictName
+	case c.Evidence[index] == 0:
+		return "not " + c.EvidenceNames[index]
+	}
+	return c.EvidenceNames[index]
 }
