@@ -27,6 +27,8 @@ type Subject struct {
 	Files map[string]string
 	// Alone leaves the peers out, where they would take many minutes.
 	Alone bool
+	// Optimized turns Foundry's optimizer on. Slither builds with Foundry, and OpenZeppelin does not build without it.
+	Optimized bool
 }
 
 // Load takes the user's own sources in a folder, and what they import. All imports must be relative.
@@ -37,7 +39,7 @@ func Load(dir string) (Subject, error) {
 	}
 	snapshot := project.Disk(nil)
 	paths, err := snapshot.Discover([]string{dir})
-	subject := Subject{Name: filepath.Base(dir), Files: map[string]string{}}
+	subject := Subject{Name: filepath.Base(dir), Files: map[string]string{}, Optimized: true}
 	for _, job := range snapshot.Plan(paths, project.Options{Roots: []string{dir}}) {
 		for _, file := range job.Files() {
 			subject.Files["src"+strings.TrimPrefix(file.Path, dir)] = file.Text
@@ -81,6 +83,15 @@ func Repeat(subject Subject, times int) Subject {
 	return Subject{Name: fmt.Sprintf("%d x %s", times, subject.Name), Files: files, Alone: true}
 }
 
+const foundryConfig = `[profile.default]
+solc = %q
+optimizer = %t
+offline = true
+
+[lint]
+lint_on_build = false
+`
+
 // A site is a subject on disk: a git repository and Foundry project in which every tool uses one compiler.
 type site struct {
 	// dir holds the project, and scratch all that is kept outside it.
@@ -110,7 +121,7 @@ func newSite(ctx context.Context, subject Subject, scratch string) (*site, error
 			"solc":    fmt.Sprintf("#!/bin/sh\nexec node '%s/solc.js' '%s' %s '%s' \"$@\"\n", scratch, build.Path, s.version, s.compilerLog()),
 		}),
 		writeFiles(s.dir, map[string]string{
-			"foundry.toml":  fmt.Sprintf("[profile.default]\nsolc = %q\noffline = true\noptimizer = false\n[lint]\nlint_on_build = false\n", command),
+			"foundry.toml":  fmt.Sprintf(foundryConfig, command, subject.Optimized),
 			"solward.toml":  fmt.Sprintf("solc = %q\n", s.version),
 			".solhint.json": `{"extends": "solhint:recommended"}`,
 			".gitignore":    "/out\n/cache\n",
