@@ -49,8 +49,15 @@ func (p *pass) checkPayout(call *evm.Call) bool {
 	chosen := p.isChosen(recipient)
 	strength := doubtful
 	// A caller who passes in the list can leave the blocker out.
-	if chosen && !list.KeyedBy(evm.FromCaller) && !slices.ContainsFunc(list.Keys, func(key *evm.Term) bool { return isInput(key) && key.From(evm.FromLoop) }) {
+	passedIn := list.KeyedBy(evm.FromCaller) || slices.ContainsFunc(list.Keys, func(key *evm.Term) bool { return isInput(key) && key.From(evm.FromLoop) })
+	// So can an admin who may edit it, but nobody can mend a list that was fixed at deployment.
+	editable := slices.ContainsFunc(list.Writes, func(write *evm.Write) bool { return write.Entry.Kind != evm.Constructor })
+	switch {
+	case passedIn:
+	case chosen:
 		strength = textbook
+	case !editable:
+		strength = arguable
 	}
 	position, steps := Place(&call.Event, loopDepth(call), "the payment that can fail")
 	p.report(Candidate{

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ethereum/go-ethereum/core/vm"
-
 	"solward/analyzers/evm"
 )
 
@@ -86,6 +84,9 @@ func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found
 		if e.door == nil && reach >= hooked && !found {
 			e.door, e.partner = tornReader(doors, call, write.Variable, reach)
 		}
+		if e.door == nil && reach == handedOver && !found {
+			e.door, e.partner = p.tornPair(doors, call, write)
+		}
 		if e.door != nil {
 			worst, found = e, true
 		}
@@ -153,146 +154,6 @@ func isRechecked(call *evm.Call, late *evm.Write) bool {
 		})
 }
 
-// openDoors returns the entry points that the callee can run to their end, the calling one first.
-func (p *pass) openDoors(call *evm.Call, late *evm.Write) []*evm.Entry {
-	replay := call.Replay()
-	if len(late.Keys) == 0 {
-		// A lock for each account does not protect what all accounts share.
-		replay = call.ReplayAsStranger()
-	}
-	forgetBrokenLocks(call, replay)
-	tripwires := tripwiresOf(call)
-	var doors []*evm.Entry
-	for _, entry := range p.Entries {
-		if entry.Kind != evm.External && entry != call.Entry {
-			continue
-		}
-		touches := slices.ContainsFunc(entry.Reads, func(read *evm.Read) bool { return read.Variable == late.Variable })
-		trips := slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return slices.Contains(tripwires, write.Variable) })
-		if !touches || trips || !canFinish(entry, replay) || entry != call.Entry && entry.Access() == evm.Admin {
-			continue
-		}
-		doors = append(doors, entry)
-		if entry == call.Entry {
-			doors[0], doors[len(doors)-1] = entry, doors[0]
-		}
-	}
-	return doors
-}
-
-// forgetBrokenLocks drops each lock that the callee can free, through a function that resets it without testing it.
-func forgetBrokenLocks(call *evm.Call, replay *evm.Replay) {
-	for _, release := range call.Entry.Writes {
-		if release.Value.Op != evm.Const || !call.Precedes(&release.Event) || !isRestored(call.Entry, release.Variable) {
-			continue
-		}
-		if slices.ContainsFunc(release.Writes, func(other *evm.Write) bool {
-			frees := other.Value == release.Value || isInput(other.Value)
-			return frees && other.Entry != call.Entry && other.Entry.Kind == evm.External && other.Access() < evm.Admin &&
-				!replay.Blocks(&other.Event) && canFinish(other.Entry, replay)
-		}) {
-			replay.Forget(release.Variable)
-		}
-	}
-}
-
-// canFinish reports whether a call can succeed, with an effect if the entry point has any, despite the locks that are held.
-func canFinish(entry *evm.Entry, replay *evm.Replay) bool {
-	return slices.ContainsFunc(entry.Exits, func(exit *evm.Exit) bool { return !replay.Blocks(&exit.Event) }) &&
-		(len(entry.Writes) == 0 || slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return !replay.Blocks(&write.Event) }))
-}
-
-// tripwiresOf returns the counters that are bumped before a call and must be unchanged after it.
-func tripwiresOf(call *evm.Call) []*evm.Variable {
-	var counters []*evm.Variable
-	for _, branch := range call.Entry.Branches {
-		if test := branch.Condition; branch.Check && test.Op == evm.Equal && call.Precedes(&branch.Event) {
-			for i, side := range test.Args {
-				if side.Op == evm.Stored && side.Detail != nil && test.Args[1-i].Reads(side.Place.Variable) {
-					counters = append(counters, side.Place.Variable)
-				}
-			}
-		}
-	}
-	return counters
-}
-
-// actsOn reports whether an entry point's effects depend on a variable. Only adding to it gains an attacker nothing.
-func actsOn(entry *evm.Entry, variable *evm.Variable) bool {
-	if !entry.ChangesState() {
-		return false
-	}
-	return slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool {
-		return !branch.Generated && branch.Condition.Reads(variable) && !isOverflowCheck(branch.Condition)
-	}) || slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
-		return call.Value.Reads(variable) || call.Data.Reads(variable) || call.Target.Reads(variable)
-	}) || slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool {
-		if added, _ := write.Change(); added != nil {
-			return added.Reads(variable)
-		}
-		return write.Value.Reads(variable) || slices.ContainsFunc(write.Keys, func(key *evm.Term) bool { return key.Reads(variable) })
-	})
-}
-
-func otherWriter(doors []*evm.Entry, late *evm.Write) *evm.Entry {
-	for _, write := range late.Writes {
-		if write.Entry != late.Entry && slices.Contains(doors, write.Entry) {
-			return write.Entry
-		}
-	}
-	return nil
-}
-
-// tornReader finds a door that computes one value from the stale variable and from something that has already changed.
-func tornReader(doors []*evm.Entry, call *evm.Call, stale *evm.Variable, reach reach) (door *evm.Entry, partner string) {
-	for _, door := range doors {
-		for _, result := range resultsOf(door) {
-			if !result.Reads(stale) || changedPart(result, call, stale) == "" {
-				continue
-			}
-			for part := range result.Parts(evm.FromStorage) {
-				// A price is a ratio. Other sums matter where they are published, and the attacker's code surely runs.
-				isPublished := (part.Op == evm.Mul || part.Op == evm.Add || part.Op == evm.Sub) && reach == handedOver && !door.ChangesState()
-				if part.Op != evm.Div && !isPublished || !part.Reads(stale) {
-					continue
-				}
-				if partner := changedPart(part, call, stale); partner != "" {
-					return door, partner
-				}
-			}
-		}
-	}
-	return nil, ""
-}
-
-func resultsOf(entry *evm.Entry) []*evm.Term {
-	var results []*evm.Term
-	for _, exit := range entry.Exits {
-		results = append(results, exit.Values...)
-	}
-	for _, write := range entry.Writes {
-		results = append(results, write.Value)
-	}
-	for _, call := range entry.Calls {
-		results = append(results, call.Value)
-	}
-	return results
-}
-
-func changedPart(value *evm.Term, call *evm.Call, stale *evm.Variable) string {
-	for _, early := range call.Entry.Writes {
-		if early.Variable != stale && value.Reads(early.Variable) && early.Precedes(&call.Event) {
-			return quoteVariable(early.Variable)
-		}
-	}
-	for part := range value.Parts(evm.FromBalance) {
-		if part.Op == evm.Op(vm.BALANCE) && part.Detail.Op == evm.This && call.SendsEther() {
-			return "the contract's balance"
-		}
-	}
-	return ""
-}
-
 func (p *pass) reportReentrancy(call *evm.Call, reach reach, e exposure) {
 	name, kind := quoteVariable(e.write.Variable), "cross-function"
 	message := fmt.Sprintf("%s is updated only after this call, so the callee can enter %s and use its old value.", name, quoteEntry(e.door))
@@ -301,7 +162,7 @@ func (p *pass) reportReentrancy(call *evm.Call, reach reach, e exposure) {
 		if !e.door.ChangesState() {
 			kind = "read-only"
 		}
-		message = fmt.Sprintf("During this call %s has changed but %s has not, so the callee can make %s compute a wrong value.", e.partner, name, quoteEntry(e.door))
+		message = fmt.Sprintf("During this call %s has changed but %s has not, so the callee can get a wrong value from %s.", e.partner, name, quoteEntry(e.door))
 	case e.lost:
 		kind = "lost-update"
 		message = fmt.Sprintf("%s is overwritten after this call, so what the callee adds to it through %s in between is lost.", name, quoteEntry(e.door))

@@ -57,7 +57,11 @@ contract Loops {
     }
 
     function neverGrows() external {
-        for (uint256 i = 0; i < partners.length; i++) partners[i].transfer(1);
+        for (uint256 i = 0; i < partners.length; i++) points[partners[i]]++;
+    }
+
+    function paysFixedList() external {
+        for (uint256 i = 0; i < partners.length; i++) partners[i].transfer(1); // want "rejects Ether"
     }
 
     function paged(uint256 from, uint256 to) external {

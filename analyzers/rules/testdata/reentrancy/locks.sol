@@ -65,6 +65,30 @@ contract CounterLock is Bank {
     }
 }
 
+contract ToggledLock is Bank {
+    bool private busy;
+
+    function take() external {
+        require(!busy);
+        busy = !busy;
+        _pay(held[msg.sender]);
+        held[msg.sender] = 0;
+        busy = !busy;
+    }
+}
+
+contract DepthLock is Bank {
+    uint8 private depth = 1;
+
+    function take() external {
+        require(depth == 1);
+        depth++;
+        _pay(held[msg.sender]);
+        held[msg.sender] = 0;
+        depth--;
+    }
+}
+
 contract CallerLock is Bank {
     address private inside;
 

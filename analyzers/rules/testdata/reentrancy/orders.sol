@@ -46,6 +46,18 @@ contract Orders {
     }
 }
 
+contract Totals {
+    uint256 public assets;
+    uint256 public shares;
+
+    function invest(address strategy) external payable {
+        assets += msg.value;
+        (bool ok, ) = strategy.call(""); // want "`assets` has changed but `shares` has not"
+        require(ok);
+        shares += msg.value;
+    }
+}
+
 contract Reserves {
     uint256 private owed;
     bool private busy;
@@ -55,7 +67,7 @@ contract Reserves {
     function repay(uint256 amount) external {
         require(!busy);
         busy = true;
-        (bool ok, ) = msg.sender.call{value: amount}(""); // want "`surplus` compute a wrong value"
+        (bool ok, ) = msg.sender.call{value: amount}(""); // want "wrong value from `surplus`"
         require(ok);
         owed -= amount;
         busy = false;
