@@ -85,6 +85,17 @@ func TestHarnessSeesTypesOfOtherFiles(t *testing.T) {
 	wantWithoutCode(t, unit)
 }
 
+func TestRejectedHarnessIsNotTheUsersError(t *testing.T) {
+	// The outline cannot tell that both declarations take the same type, and adds a stub that clashes.
+	unit := solctest.Files(t, map[string]string{"A.sol": `pragma solidity ^0.8.0;
+		interface I { function f(uint[2] calldata) external; }
+		abstract contract A is I { uint n; function f(uint[1 + 1] calldata) external { n = 1; } }`})
+	wantProblems(t, unit, "A.sol: f: solc generates no code")
+	if unit.Problems[0].CompileError {
+		t.Error("the user's valid code is called a compile error")
+	}
+}
+
 func TestOldTreesTakeTheNewForm(t *testing.T) {
 	unit := solctest.Source(t, strings.Replace(fixture(t, "unreached/0.4.sol"), "^0.4.11", "0.4.11", 1))
 	var members []string

@@ -32,6 +32,12 @@ func (r *run) rejections() []rejection {
 			found[i].extent, found[i].part = source.Locate(reported.Location.Start, reported.Location.End)
 			found[i].message += strayCharacter(found[i])
 		}
+		// Solc blames a clash between a stub and the user's function on either.
+		for _, related := range reported.Related {
+			if source := r.source(related.File); source != nil && found[i].part == nil {
+				_, found[i].part = source.Locate(related.Start, related.End)
+			}
+		}
 	}
 	return found
 }

@@ -56,13 +56,16 @@ type diagnostic struct {
 	Type     string `json:"type"`
 	Severity string `json:"severity"`
 	Message  string `json:"message"`
-	// Formatted is the only place where some compilers say where an error is.
-	Formatted string `json:"formattedMessage"`
-	Location  struct {
-		File  string `json:"file"`
-		Start int    `json:"start"`
-		End   int    `json:"end"`
-	} `json:"sourceLocation"`
+	// Formatted is all that some internal errors say.
+	Formatted string     `json:"formattedMessage"`
+	Location  location   `json:"sourceLocation"`
+	Related   []location `json:"secondarySourceLocations"`
+}
+
+type location struct {
+	File  string `json:"file"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
 }
 
 type artifact struct {

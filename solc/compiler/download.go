@@ -39,19 +39,27 @@ func (s *store) downloadScript(ctx context.Context, version *semver.Version) ([]
 	}
 	defer os.RemoveAll(scratch)
 	// The prefix stops npm from looking for a project, and its .npmrc, above the scratch folder.
-	command := exec.CommandContext(ctx, "npm", "pack", "solc@"+version.String(), "--prefix", scratch, "--ignore-scripts",
+	command := exec.CommandContext(ctx, "npm", "pack", "solc@"+npmRelease(version), "--prefix", scratch, "--ignore-scripts",
 		"--loglevel=error", "--no-update-notifier", "--fetch-retries=1", "--fetch-retry-mintimeout=500")
 	command.Dir, command.WaitDelay = scratch, time.Second
 	if said, err := command.CombinedOutput(); err != nil {
 		firstLine, _, _ := strings.Cut(strings.TrimSpace(string(said)), "\n")
 		return nil, fmt.Errorf("npm pack: %w: %s", err, firstLine)
 	}
-	archive, err := os.Open(filepath.Join(scratch, "solc-"+version.String()+".tgz"))
+	archive, err := os.Open(filepath.Join(scratch, "solc-"+npmRelease(version)+".tgz"))
 	if err != nil {
 		return nil, err
 	}
 	defer archive.Close()
 	return extractScript(archive)
+}
+
+// npmRelease returns the package that holds a version. The one called 0.8.7 holds solc 0.7.5.
+func npmRelease(version *semver.Version) string {
+	if version.String() == "0.8.7" {
+		return "0.8.7-fixed"
+	}
+	return version.String()
 }
 
 func extractScript(archive io.Reader) ([]byte, error) {

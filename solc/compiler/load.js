@@ -7,6 +7,8 @@ const vm = require("vm");
 
 // Most of solc's functions never run, and the optimizing compiler pays off only for the hottest.
 v8.setFlagsFromString("--wasm-lazy-compilation --wasm-lazy-validation --wasm-tiering-budget=300000000");
+// The oldest builds claim to be asm.js, and fail that slow check anyway.
+v8.setFlagsFromString("--no-validate-asm");
 
 // evaluate runs Emscripten's script with some further variables in scope, and returns its Module.
 function evaluate(script, file, wasmBinary, variables) {

@@ -5,6 +5,11 @@ const readline = require("readline");
 let soljson;
 try {
   soljson = load(process.argv[1]);
+  // Another version would silently give other code, such as arithmetic without checks.
+  const [version] = soljson.cwrap(soljson._solidity_version ? "solidity_version" : "version", "string", [])().split(/[+-]/);
+  if (version !== process.argv[2]) {
+    throw new Error(`it is solc ${version}`);
+  }
 } catch (error) {
   crash(`it cannot be loaded (${String(error).slice(0, 80)}); delete ${path.dirname(process.argv[1])} to fetch it again`);
 }

@@ -102,7 +102,7 @@ func (w *worker) ask(input []byte) ([]byte, error) {
 }
 
 func (w *worker) start() error {
-	command := w.command("node", "--no-warnings", "--no-validate-asm", "--eval", trampolinesScript+loadScript+serveScript, w.build.Path)
+	command := w.command("node", "--no-warnings", "--eval", trampolinesScript+loadScript+serveScript, w.build.Path, w.build.Version.String())
 	// The user's NODE_OPTIONS may preload a project's code, as Yarn's do.
 	command.Env = append(os.Environ(), "NODE_OPTIONS=")
 	input, err := command.StdinPipe()

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -78,13 +79,22 @@ func TestIdleWorkerExits(t *testing.T) {
 	}
 }
 
+func TestMislabelledScriptIsRefused(t *testing.T) {
+	pool := newPool(t, Options{})
+	build := scriptOf(t, pool, "0.6.12")
+	build.Version = imaginary
+	if _, err := pool.attempt(t.Context(), build, []byte(requests[1])); err == nil || !strings.Contains(err.Error(), "it is solc 0.6.12") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestDamagedScriptIsNamed(t *testing.T) {
 	dir := t.TempDir()
 	if err := writeAtomically(filepath.Join(dir, "0.99.0", scriptName), []byte("var Module = ("), os.ModePerm); err != nil {
 		t.Fatal(err)
 	}
 	_, err := newPool(t, Options{Dir: dir}).Run(t.Context(), imaginary, []byte(requests[1]))
-	if err == nil || !bytes.Contains([]byte(err.Error()), []byte("delete "+filepath.Join(dir, "0.99.0"))) {
+	if err == nil || !strings.Contains(err.Error(), "delete "+filepath.Join(dir, "0.99.0")) {
 		t.Errorf("got %v", err)
 	}
 }

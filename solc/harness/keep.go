@@ -188,6 +188,9 @@ func declare(parameters []syntax.Parameter) string {
 
 // unusedModifiers returns the subject's modifiers that none of its own functions applies.
 func (b *builder) unusedModifiers(subject Subject) []*syntax.Function {
+	if subject.Contract == nil {
+		return nil
+	}
 	used := map[string]bool{}
 	for _, function := range b.present(subject) {
 		for _, invocation := range function.Invocations {

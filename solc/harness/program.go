@@ -6,6 +6,7 @@ package harness
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -164,6 +165,12 @@ func (b *builder) rewrite(source *Source) {
 	// The plan has already weighed the pragmas, and may have put a later build in place of a missing one.
 	for _, pragma := range file.Versions {
 		source.replace(pragma.Range, "")
+	}
+	for _, other := range outline.Others {
+		// The model checker can run for minutes, and changes no code.
+		if other.Keyword == "pragma" && strings.Contains(other.In(file.Text), "SMTChecker") {
+			source.replace(other.Range, "")
+		}
 	}
 	for i, directive := range file.Imports {
 		source.replace(directive.Literal, strconv.Quote(b.sources[file.Imported[i]].Name))
