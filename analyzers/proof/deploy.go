@@ -120,7 +120,7 @@ func (s *searcher) findArguments(ctx context.Context, f *function, round int, tr
 		if failed = try(next); failed.Err == nil {
 			return nil
 		}
-		if ctx.Err() != nil || s.spent() > s.budget/2 || len(f.Inputs) == 0 && !f.IsPayable() {
+		if ctx.Err() != nil || s.spent() > s.budget/4 || len(f.Inputs) == 0 && !f.IsPayable() {
 			break
 		}
 		next = s.repair(next, failed.hints)

@@ -64,7 +64,9 @@ func (r *run) outsiderWasAnswered() bool {
 // A theftGoal wants the outsiders to gain funds in the key step, and to end with more than they started with.
 type theftGoal struct{ forcesEther bool }
 
-func (g theftGoal) policy() policy { return policy{trust: distrust, callers: outsiders, forcesEther: g.forcesEther} }
+func (g theftGoal) policy() policy {
+	return policy{trust: distrust, callers: outsiders, forcesEther: g.forcesEther}
+}
 
 func (theftGoal) judge(w *world, r *run) conclusion {
 	if r.outsiderWasAnswered() {

@@ -56,9 +56,19 @@ func newOverwriteGoal(_ *subject, candidate *rules.Candidate) goal {
 
 func (overwriteGoal) policy() policy { return policy{trust: unlimited} }
 
+// hasLastWord reports whether the last write to a slot went through the pointer.
+func (g overwriteGoal) hasLastWord(stores []store, slot common.Hash) bool {
+	for _, s := range slices.Backward(stores) {
+		if s.slot == slot {
+			return s.own && slices.Contains(g.writes, s.pc)
+		}
+	}
+	return false
+}
+
 func (g overwriteGoal) judge(w *world, r *run) conclusion {
 	for _, changed := range r.key.changes {
-		if !changed.own || !slices.Contains(g.writes, changed.pc) {
+		if !slices.Contains(g.writes, changed.pc) || !g.hasLastWord(r.key.stores, changed.slot) {
 			continue
 		}
 		for _, v := range g.victims {

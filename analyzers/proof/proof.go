@@ -85,7 +85,7 @@ type Task struct {
 	goal    goal
 	// obstacle says why the search cannot start.
 	obstacle error
-	// Budget is the number of instructions that the search may run.
+	// Budget is the most instructions that the search may run.
 	Budget int
 }
 

@@ -45,7 +45,7 @@ func TestFixedTwinsAreNeverConfirmed(t *testing.T) {
 			link := func(context.Context, *solc.Node) *solc.Contract { return unit.Contracts[0] }
 			for _, accused := range accusations(model, evm.Analyse(unit.Contracts[len(unit.Contracts)-1])) {
 				task := proof.Prepare(accused)
-				task.Budget /= 8
+				task.Budget /= 4
 				result, err := task.Run(t.Context(), link)
 				if err != nil || result.Proof != nil || strings.Contains(result.Reason, "internal error") {
 					t.Errorf("got %+v, %q, %v", result.Proof, result.Reason, err)

@@ -12,7 +12,7 @@ import (
 
 const (
 	// searchSteps is the usual budget of one search, in instructions. Each try is charged tryOverhead for making it up.
-	searchSteps = 8_000_000
+	searchSteps = 16_000_000
 	tryOverhead = 600
 	// rounds is how many deployments share the budget, if the constructor leaves a choice.
 	rounds = 4
@@ -43,7 +43,7 @@ func (t *Task) search(ctx context.Context, link Linker) (*Proof, error) {
 		} else if err != nil {
 			break
 		}
-		found, err := s.explore(ctx, s.budget*(round+1)/count)
+		found, err := s.explore(ctx, s.budget*(round+1)/count, s.budget/count/4)
 		if err != nil {
 			return nil, err
 		}
@@ -59,12 +59,13 @@ func (t *Task) search(ctx context.Context, link Linker) (*Proof, error) {
 
 func (s *searcher) spent() int { return s.chain.Steps + s.tries*tryOverhead }
 
-// explore returns a scenario that meets the goal, or nil when the budget is spent.
-func (s *searcher) explore(ctx context.Context, budget int) (scenario, error) {
+// explore returns a scenario that meets the goal, or nil when the budget is spent or nothing new
+// has turned up for as many steps as patience allows.
+func (s *searcher) explore(ctx context.Context, budget, patience int) (scenario, error) {
 	const warmUp = 8
 	clear(s.tracer.seen[:])
 	var corpus []*run
-	for s.spent() < budget {
+	for progressed := s.spent(); s.spent() < min(budget, progressed+patience); {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
@@ -85,7 +86,7 @@ func (s *searcher) explore(ctx context.Context, budget int) (scenario, error) {
 			continue
 		}
 		if s.tracer.discoveries > known {
-			corpus = append(corpus, r)
+			corpus, progressed = append(corpus, r), s.spent()
 		}
 		if r.reached() && s.goal.judge(s.world, r) != nil {
 			return next, nil

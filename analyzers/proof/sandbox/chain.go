@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math/big"
 	"slices"
+	"strconv"
 
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/ethereum/go-ethereum/core/tracing"
@@ -78,7 +79,8 @@ func (c *Chain) start() {
 				db.AddBalance(to, amount, tracing.BalanceChangeTransfer)
 			}
 		},
-		GetHash:  func(number uint64) common.Hash { return crypto.Keccak256Hash(uint256.NewInt(number).Bytes()) },
+		// These are the hashes that Foundry makes up.
+		GetHash:  func(number uint64) common.Hash { return crypto.Keccak256Hash(strconv.AppendUint(nil, number, 10)) },
 		GasLimit: blockGas, BlockNumber: new(big.Int), Random: &common.Hash{},
 		Difficulty: new(big.Int), BaseFee: new(big.Int), BlobBaseFee: big.NewInt(1),
 	}

@@ -101,13 +101,13 @@ func (m *measurement) add(ctx context.Context, compiled weakness.Compiled, allSo
 				continue
 			}
 			seen[identity] = true
-			start := time.Now()
+			start := clock()
 			trial := analysis.Trial(a.Finding)
 			result, err := trial.Run(ctx)
 			if err != nil {
 				return err
 			}
-			a.Finding, a.duration = trial.Apply(a.Finding, result), time.Since(start)
+			a.Finding, a.duration = trial.Apply(a.Finding, result), clock()-start
 			m.attempts = append(m.attempts, a)
 			m.list(compiled.ID, a)
 		}

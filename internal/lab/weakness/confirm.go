@@ -9,7 +9,7 @@ import (
 )
 
 // confirmationBudget is a small part of the product's, since most training candidates are no faults and would use it all.
-const confirmationBudget = 400_000
+const confirmationBudget = 600_000
 
 // An origin identifies a candidate within its program.
 type origin struct {
