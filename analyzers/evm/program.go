@@ -25,7 +25,7 @@ type Instruction struct {
 
 // Disassemble decodes bytecode. With a source map it stops where the map ends, since data follows.
 func Disassemble(code *solc.Code) []Instruction {
-	instructions := make([]Instruction, 0, len(code.Map))
+	instructions := make([]Instruction, 0, max(len(code.Map), len(code.Bytes)*2/3))
 	for pc := 0; pc < len(code.Bytes); {
 		instruction := Instruction{PC: pc, Op: vm.OpCode(code.Bytes[pc])}
 		if len(code.Map) > 0 {

@@ -75,6 +75,8 @@ func who(event *evm.Event) string {
 		return "A privileged account"
 	case len(guard.Keys) > 0:
 		return fmt.Sprintf("An account in `%s`", guard.Name())
+	case event.Entry.Contract.Definition == nil:
+		return fmt.Sprintf("The account in `%s`", guard.Name())
 	default:
 		return fmt.Sprintf("`%s`", guard.Name())
 	}

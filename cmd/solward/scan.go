@@ -7,7 +7,9 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"os"
 	"path/filepath"
+	"runtime/debug"
 	"strings"
 
 	"github.com/ethereum/go-ethereum/common"
@@ -19,6 +21,9 @@ import (
 	"solward/internal/stream"
 	"solward/solc/project"
 )
+
+// scanMemory is where the collector starts to work harder. Without it, the garbage of one huge contract doubles the peak.
+const scanMemory = 200 << 20
 
 func init() { root.AddCommand(scanCommand()) }
 
@@ -50,6 +55,9 @@ Exit status:
 	flags := addVerdictFlags(command)
 	contract := command.Flags().String("contract", "", "the `NAME` of the contract in a .sol file (default: its token, or else its largest)")
 	command.RunE = func(command *cobra.Command, args []string) error {
+		if os.Getenv("GOMEMLIMIT") == "" {
+			debug.SetMemoryLimit(scanMemory)
+		}
 		return flags.run(command.Context(), args, scan.Coverage, func(node *chain.Node, arg string) iter.Seq[verdict] {
 			return scanArgument(command.Context(), node, arg, *contract)
 		})
