@@ -22,6 +22,8 @@ type Contract struct {
 	pushed    map[*program][]*Term
 	blocksOf  map[*solc.Node]*ownedBlocks
 	authority *authority
+	// spent counts the work against the budget of a contract without source.
+	spent int
 }
 
 // Analyse interprets every entry point of a contract. For bare bytecode, only Runtime.Bytes needs to be set.
@@ -145,9 +147,14 @@ func (c *Contract) addUnreached() {
 
 // add analyses an entry point. A nil inputSize stands for any.
 func (c *Contract) add(entry *Entry, start *block, misses map[*block]*block, inputSize *Term) {
+	if entry.Contract = c; !entry.afford(0) {
+		entry.Err, c.Entries = ErrBudget, append(c.Entries, entry)
+		return
+	}
+	defer func() { c.spent += blockCost*entry.nodeCount + entry.eventsCost() }()
 	p := entry.program
 	g := p.unfold(start, entry.Function, entry.Kind == Internal && !entry.HasSelector, misses)
-	entry.Contract, entry.nodeCount, entry.Err = c, len(g.nodes), g.err
+	entry.nodeCount, entry.Err = len(g.nodes), g.err
 	c.Entries = append(c.Entries, entry)
 	c.attribute(g)
 	if len(g.nodes) > MaxBlocks {

@@ -40,7 +40,7 @@ func (m *machine) runAll(nodes []*node, loop *Loop) {
 		if len(n.pending) == 0 {
 			continue
 		}
-		if m.runs++; m.runs > maxRuns {
+		if m.runs++; m.runs > maxRuns || !m.entry.afford(n.block.last-n.block.first+1) {
 			m.entry.Err = ErrBudget
 			return
 		}

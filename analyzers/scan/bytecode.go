@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -78,11 +79,7 @@ func (r *Result) addFindings(runtime []byte) (err error) {
 		}
 	}()
 	contract := evm.Analyse(&solc.Contract{Runtime: &solc.Code{Bytes: runtime}})
-	for _, entry := range contract.Entries {
-		if entry.Err != nil {
-			r.Problems = append(r.Problems, fmt.Sprintf("%s was not fully analysed: %v", entry.Name(), entry.Err))
-		}
-	}
+	r.addProblems(contract)
 	for _, rule := range rules.All {
 		for _, candidate := range rule.Find(contract) {
 			finding, shown, err := analyzers.Score(candidate, "")
@@ -103,6 +100,19 @@ func (r *Result) addFindings(runtime []byte) (err error) {
 		}
 	}
 	return nil
+}
+
+// addProblems names the entry points that the analysis gave up on, in one line for each cause.
+func (r *Result) addProblems(contract *evm.Contract) {
+	names := map[string][]string{}
+	for _, entry := range contract.Entries {
+		if entry.Err != nil {
+			names[entry.Err.Error()] = append(names[entry.Err.Error()], entry.Name())
+		}
+	}
+	for _, cause := range slices.Sorted(maps.Keys(names)) {
+		r.Problems = append(r.Problems, fmt.Sprintf("not fully analysed, since %s: %s", cause, strings.Join(names[cause], ", ")))
+	}
 }
 
 func (r *Result) addFinding(entry *evm.Entry, finding Finding) {

@@ -3,6 +3,7 @@ package scan
 import (
 	"bytes"
 	"encoding/hex"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -156,6 +157,22 @@ func TestSourceIsReadWithItsBases(t *testing.T) {
 	}
 	if got := must(t)(SourceFile(project.InMemory(map[string]string{path: child}), project.Options{}, path, "")); len(got.Problems) != 1 {
 		t.Errorf("a missing base must be a problem: %+v", got)
+	}
+}
+
+// Without a budget for the whole contract this takes minutes, and it is small enough to deploy.
+func TestManySelectorsIntoOneHeavyBodyAreCutShort(t *testing.T) {
+	const selectors, writes = 400, 2400
+	code := "60003560e01c"
+	for selector := range selectors {
+		code += fmt.Sprintf("8063%08x1461%04x57", selector+1, 7+11*selectors)
+	}
+	code += "005b"
+	for slot := range writes {
+		code += fmt.Sprintf("61%04x5461%04x55", slot, slot+1)
+	}
+	if got := must(t)(Hex(code + "00")); len(got.Problems) != 1 || !strings.Contains(got.Problems[0], "step budget") {
+		t.Errorf("got %.200q", got.Problems)
 	}
 }
 
