@@ -96,6 +96,10 @@ func TestRejectedHarnessIsNotTheUsersError(t *testing.T) {
 	}
 }
 
+func TestRevertingReceiveIsNoProblem(t *testing.T) {
+	solctest.Source(t, "pragma solidity ^0.8.0; contract A { function f() external {} receive() external payable { revert(); } }")
+}
+
 func TestOldTreesTakeTheNewForm(t *testing.T) {
 	unit := solctest.Source(t, strings.Replace(fixture(t, "unreached/0.4.sol"), "^0.4.11", "0.4.11", 1))
 	var members []string

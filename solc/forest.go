@@ -56,6 +56,8 @@ func (r *run) hasTrees() bool {
 // plant decodes the trees of a run, and takes those of the imported files from memory if it can.
 func (f *forest) plant(r *run, kept *memory) error {
 	f.origin = r
+	// The JSON is most of a run, and the run is kept until all code is in.
+	defer clear(r.Sources)
 	if r.imports != nil {
 		f.sources, f.declarations = maps.Clone(r.imports.sources), maps.Clone(r.imports.declarations)
 	} else if r.importsKey != nil {

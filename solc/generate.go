@@ -182,7 +182,9 @@ func (g *generator) unemitted(subject harness.Subject) []*syntax.Function {
 	for _, function := range subject.Functions() {
 		body := subject.File.Outline().TokensIn(function.Body)
 		isEmpty := len(body) <= 2 || function.Kind == "modifier" && len(body) <= 4
-		if isEmpty || g.changes.Blanked[function] || g.changes.Removed[harness.Member{File: subject.File, Range: function.Range}] {
+		// Solc merges a receive or fallback function that only reverts into the dispatcher's own revert.
+		isMerged := (function.Kind == "receive" || function.Kind == "fallback") && len(g.results[subject]) > 0
+		if isEmpty || isMerged || g.changes.Blanked[function] || g.changes.Removed[harness.Member{File: subject.File, Range: function.Range}] {
 			continue
 		}
 		if emitted == nil {
