@@ -21,7 +21,7 @@ import (
 
 const (
 	panelSize  = 16 * vg.Centimeter
-	ringRadius = 5.2 * vg.Centimeter
+	ringRadius = 4.8 * vg.Centimeter
 )
 
 // DrawNetworks draws the graphs of ordinary and of malicious code side by side, with the opcodes at the same places.

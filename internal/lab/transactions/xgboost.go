@@ -30,7 +30,7 @@ type xgboostResult struct {
 func (l *Lab) CompareXGBoost(ctx context.Context, python string) error {
 	settings := boosting()
 	settings.FeatureShare = 1
-	l.logf("| Kind | Our AUC | XGBoost's | Our time for a row | XGBoost's | XGBoost's in a batch |\n|---|---|---|---|---|---|")
+	l.logf("| Kind | Our AUC | XGBoost's | Our time for a row | XGBoost's | XGBoost's in a batch | Its version |\n|---|---|---|---|---|---|---|")
 	for _, k := range kinds {
 		var tested []*example
 		var ours, theirs []float64
@@ -60,7 +60,7 @@ func (l *Lab) CompareXGBoost(ctx context.Context, python string) error {
 			}
 			tested, theirs = append(tested, test...), append(theirs, peer.Scores...)
 		}
-		l.logf("| %s | %.4f | %.4f | %.1f µs | %.0f µs | %.1f µs | XGBoost %s", k.name, matchedCurve(tested, ours).Area(), matchedCurve(tested, theirs).Area(),
+		l.logf("| %s | %.4f | %.4f | %.1f µs | %.0f µs | %.1f µs | %s |", k.name, matchedCurve(tested, ours).Area(), matchedCurve(tested, theirs).Area(),
 			fastest.Seconds()*1e6, peer.Single*1e6, peer.Batched*1e6, peer.Version)
 	}
 	return nil
