@@ -11,6 +11,7 @@ v8.setFlagsFromString("--wasm-lazy-compilation --wasm-lazy-validation --wasm-tie
 v8.setFlagsFromString("--no-validate-asm");
 
 // evaluate runs Emscripten's script with some further variables in scope, and returns its Module.
+/** @type {(script: string, file: string, wasmBinary: Buffer | undefined, variables: object) => Soljson} */
 function evaluate(script, file, wasmBinary, variables) {
   const scope = {
     // An abort is thrown like a C++ exception, and a trampoline could not tell them apart.
@@ -23,25 +24,30 @@ function evaluate(script, file, wasmBinary, variables) {
   return vm.compileFunction(`${script}\n;return Module;`, Object.keys(scope))(...Object.values(scope));
 }
 
+/** @type {(cause: unknown) => never} */
 function crash(cause) {
   fs.writeSync(process.stderr.fd, String(cause).slice(0, 400) + "\n");
   process.exit(1);
 }
 
+/** @type {(name: string, replacement: unknown) => object} */
 function withConstructor(name, replacement) {
   return Object.create(WebAssembly, { [name]: { value: replacement } });
 }
 
+/** @type {(file: string, content: Uint8Array) => void} */
 function writeAtomically(file, content) {
   fs.writeFileSync(`${file}.${process.pid}`, content);
   fs.renameSync(`${file}.${process.pid}`, file);
 }
 
 // unpack loads the script as published, and returns its Module with the binary, if it has one.
+/** @type {(file: string) => {soljson: Soljson, binary?: Uint8Array, glue: () => string}} */
 function unpack(file) {
   const script = fs.readFileSync(file, "latin1");
+  /** @type {Uint8Array<ArrayBuffer> | undefined} */
   let binary;
-  const recording = withConstructor("Module", function (bytes) {
+  const recording = withConstructor("Module", function (/** @type {Uint8Array<ArrayBuffer>} */ bytes) {
     binary ??= bytes;
     return new WebAssembly.Module(bytes);
   });
@@ -52,18 +58,24 @@ function unpack(file) {
   return { soljson, binary, glue };
 }
 
+/** @type {(file: string, glue: string, binary: Buffer) => Soljson} */
 function accelerate(file, glue, binary) {
+  /** @type {ReturnType<typeof instantiateWithTrampolines>} */
   let made;
-  const substituting = withConstructor("Instance", function (module, imports) {
+  /** @type {(module: WebAssembly.Module, imports: WebAssembly.Imports) => WebAssembly.Instance} */
+  function instantiate(module, imports) {
     made = instantiateWithTrampolines(module, imports);
     return made.instance;
-  });
+  }
+  /** @type {Connect} */
+  const connect = (soljson, helpers) => made.connect(soljson, helpers);
   // The script's last call runs the static constructors, which already need the trampolines.
   const start = glue.lastIndexOf("run();");
   const script = `${glue.slice(0, start)}connect(Module, [stackSave, stackRestore, _setThrew]);${glue.slice(start)}`;
-  return evaluate(script, file, binary, { WebAssembly: substituting, connect: (...parts) => made.connect(...parts) });
+  return evaluate(script, file, binary, { WebAssembly: withConstructor("Instance", instantiate), connect });
 }
 
+/** @type {(file: string) => Soljson} */
 function load(file) {
   const [binaryFile, glueFile] = ["unpacked.wasm", "unpacked.js"].map((name) => path.join(path.dirname(file), name));
   let published;

@@ -2,11 +2,12 @@
 // line with its length and this process's resident memory, both in bytes, and then the JSON.
 const readline = require("readline");
 
+/** @type {Soljson} */
 let soljson;
 try {
   soljson = load(process.argv[1]);
   // Another version would silently give other code, such as arithmetic without checks.
-  const [version] = soljson.cwrap(soljson._solidity_version ? "solidity_version" : "version", "string", [])().split(/[+-]/);
+  const [version] = String(soljson.cwrap(soljson._solidity_version ? "solidity_version" : "version", "string", [])()).split(/[+-]/);
   if (version !== process.argv[2]) {
     throw new Error(`it is solc ${version}`);
   }
@@ -24,11 +25,12 @@ const allocate = soljson._solidity_alloc || soljson._malloc;
 const release = soljson._solidity_reset || soljson._free;
 
 // The request goes on the heap because cwrap would put a string on the small stack.
+/** @type {(line: string) => Buffer} */
 function answer(line) {
   const request = Buffer.from(line + "\0");
   const address = allocate(request.length) >>> 0;
   soljson.HEAPU8.set(request, address);
-  const start = compile(address, 0, 0) >>> 0;
+  const start = Number(compile(address, 0, 0)) >>> 0;
   const heap = soljson.HEAPU8;
   const output = Buffer.from(heap.subarray(start, heap.indexOf(0, start)));
   release(address);
