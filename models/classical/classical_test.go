@@ -39,7 +39,7 @@ func TestLogisticRecoversTheGeneratingWeights(t *testing.T) {
 		return random.Float64() < Sigmoid(4*row[0]-2*row[1]-1)
 	})
 	model := must(FitLogistic(data, 1e-3))
-	if got := append(model.Weights, model.Bias); !floats.EqualApprox(got, []float64{4, -2, 0, -1}, 0.15) {
+	if got := append(slices.Clone(model.Weights), model.Bias); !floats.EqualApprox(got, []float64{4, -2, 0, -1}, 0.15) {
 		t.Errorf("weights and bias = %v", got)
 	}
 }
@@ -136,7 +136,7 @@ func TestSVMFindsTheWidestMargin(t *testing.T) {
 	problem := SVMProblem{Kernel: &kernel, Signs: []float64{-1, -1, 1, 1}, Bounds: []float64{9, 9, 9, 9}}
 	multipliers := problem.Solve()
 	// The decision function is x - 2, held by the points 1 and 3.
-	got := append(multipliers, problem.Bias(multipliers), problem.Energy(multipliers))
+	got := append(slices.Clone(multipliers), problem.Bias(multipliers), problem.Energy(multipliers))
 	if !floats.EqualApprox(got, []float64{0, 0.5, 0.5, 0, -2, -0.5}, 1e-3) {
 		t.Errorf("multipliers, bias and energy = %v", got)
 	}

@@ -52,7 +52,7 @@ func GridSearch(class RuleData, points int) (string, error) {
 	}
 	grid := paperGrid()
 	fixed := []gridPoint{{layers: 3, settings: paperTraining()}, {layers: 3, settings: workingTraining(128)}}
-	tried := append(fixed, subsample(grid, points, rand.New(rand.NewPCG(shippedSeed, 4)))...)
+	tried := slices.Concat(fixed, subsample(grid, points, rand.New(rand.NewPCG(shippedSeed, 4))))
 	for i := range tried {
 		if tried[i], err = task.try(tried[i]); err != nil {
 			return "", err

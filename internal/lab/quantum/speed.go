@@ -125,7 +125,7 @@ func (j speedJob) run(program *quantum.Program) (timing, error) {
 	}
 	wall := time.Since(start).Seconds()
 	cpuAfter, errAfter := cpuSeconds()
-	numbers := append(values, slices.Concat(gradients...)...)
+	numbers := slices.Concat(values, slices.Concat(gradients...))
 	return timing{wall / repeats, (cpuAfter - cpuBefore) / repeats, numbers}, errors.Join(errBefore, errAfter)
 }
 
