@@ -17,7 +17,10 @@ func (l *Lab) askSlither(ctx context.Context, compiled *subject, allDetectors bo
 	var outcome Outcome
 	for _, compilation := range compiled.compilations {
 		if len(compilation.Unit.Contracts) == 0 {
-			outcome.Problems = append(outcome.Problems, "does not compile")
+			// A job of interfaces alone has no code either, and is no failure.
+			if len(compilation.Unit.Problems) > 0 {
+				outcome.Problems = append(outcome.Problems, "does not compile")
+			}
 			continue
 		}
 		input := slitherInput(compiled.Program, compilation)
