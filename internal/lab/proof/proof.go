@@ -35,7 +35,8 @@ type attempt struct {
 	shown bool
 	// faulty and sound say that the candidate stands in a site with that label. Both are false if nothing is known.
 	faulty, sound bool
-	duration      time.Duration
+	// duration includes preparation, the part that an editor repeats before it publishes, to recall a known proof.
+	duration, preparation time.Duration
 }
 
 // A measurement collects the attempts on one set.
@@ -50,7 +51,7 @@ type measurement struct {
 // Print measures each set. The lab must have one worker, so that searches do not slow each other down.
 func Print(ctx context.Context, out io.Writer, lab *weakness.Lab, options Options) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "set\trule\ttrue findings confirmed\tall findings confirmed\tsound candidates confirmed\tmedian\t90%\tslowest")
+	fmt.Fprintln(table, "set\trule\ttrue findings confirmed\tall findings confirmed\tsound candidates confirmed\tmedian\t90%\tslowest\tmedian preparation")
 	var notes []string
 	for _, set := range options.Sets {
 		m := &measurement{Options: options, out: out}
@@ -103,6 +104,7 @@ func (m *measurement) add(ctx context.Context, compiled weakness.Compiled, allSo
 			seen[identity] = true
 			start := clock()
 			trial := analysis.Trial(a.Finding)
+			a.preparation = clock() - start
 			result, err := trial.Run(ctx)
 			if err != nil {
 				return err
@@ -148,16 +150,18 @@ func summarise(attempts []attempt) string {
 		}
 		return fmt.Sprintf("%d/%d (%.0f%%)", confirmed, total, 100*float64(confirmed)/float64(total))
 	}
-	var durations []time.Duration
+	var durations, preparations []time.Duration
 	for _, a := range attempts {
 		if a.shown {
 			durations = append(durations, a.duration.Round(100*time.Microsecond))
+			preparations = append(preparations, a.preparation.Round(10*time.Microsecond))
 		}
 	}
 	slices.Sort(durations)
-	times := "\t\t"
+	slices.Sort(preparations)
+	times := "\t\t\t"
 	if count := len(durations); count > 0 {
-		times = fmt.Sprintf("%s\t%s\t%s", durations[count/2], durations[count*9/10], durations[count-1])
+		times = fmt.Sprintf("%s\t%s\t%s\t%s", durations[count/2], durations[count*9/10], durations[count-1], preparations[count/2])
 	}
 	return fmt.Sprintf("%s\t%s\t%s\t%s", share(func(a attempt) bool { return a.shown && a.faulty }),
 		share(func(a attempt) bool { return a.shown }), share(func(a attempt) bool { return a.sound }), times)
