@@ -284,21 +284,25 @@ func (e *Event) RunsOnce() bool {
 }
 
 func (e *Event) closesOwnGate() bool {
-	lastWrites := map[*Variable]*Write{}
+	type field struct {
+		address *Term
+		offset  int
+	}
+	lastWrites := map[field]*Write{}
 	for _, write := range e.Entry.Writes {
 		if !write.KeyedBy(^FromHash) {
-			lastWrites[write.Variable] = write
+			lastWrites[field{write.Address, write.Offset}] = write
 		}
 	}
 	for condition := range e.Conditions.All() {
 		// An alternative that a caller can meet keeps the gate open.
-		if condition.Branch == nil || condition.Term.From(FromCaller|FromInput|FromCallValue|FromClock) {
+		if condition.Term.From(FromCaller | FromInput | FromCallValue | FromClock | FromCall) {
 			continue
 		}
 		for literal := range condition.Term.Literals() {
 			for place := range literal.Places() {
-				write := lastWrites[place.Variable]
-				if write == nil || !write.Same(place) {
+				write := lastWrites[field{place.Address, place.Offset}]
+				if write == nil {
 					continue
 				}
 				value, nonZero := literal.Tested()

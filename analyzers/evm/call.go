@@ -138,6 +138,9 @@ func (m *machine) newCall(op vm.OpCode) *Call {
 	call.Success = m.fresh(Success, FromCall, 1)
 	call.Success.Call = call
 	m.entry.Calls = append(m.entry.Calls, call)
+	if op != vm.STATICCALL {
+		m.state.lastPayment = call.Success.id
+	}
 	return call
 }
 

@@ -101,6 +101,17 @@ func TestCallsAreDecoded(t *testing.T) {
 	}
 }
 
+func TestBalanceChangesAcrossCalls(t *testing.T) {
+	contract := analyse(t, `pragma solidity ^0.8.20;
+	contract C {
+		uint256 gained;
+		function f(address to) external { uint256 before = address(this).balance; to.call(""); gained = address(this).balance - before; }
+	}`)
+	if value := entryNamed(t, contract, "f").Writes[0].Value; value.Op != evm.Sub {
+		t.Errorf("gained = %v, want a difference of two balances", value)
+	}
+}
+
 func TestEntryPoints(t *testing.T) {
 	contract := analyse(t, `pragma solidity ^0.8.20;
 	abstract contract C {

@@ -164,7 +164,7 @@ type Branch struct {
 	Required *Term
 	// Leaves is the loop that ends when the condition fails, if any.
 	Leaves *Loop
-	// Generated is true in the compiler's own helpers, such as overflow checks and ABI decoding.
+	// Generated is true in the compiler's own code, such as overflow checks, array bounds and ABI decoding.
 	Generated bool
 }
 

@@ -15,6 +15,8 @@ type state struct {
 	storage       *storage
 	conditions    *Condition
 	lastCall      *Call
+	// lastPayment identifies the newest call that can move Ether.
+	lastPayment int
 }
 
 func (s *state) clone() *state {
@@ -169,9 +171,9 @@ func (m *machine) stepWorld(op vm.OpCode) bool {
 	case vm.RETURNDATASIZE:
 		m.push(m.resultSize(m.state.lastCall))
 	case vm.SELFBALANCE:
-		m.push(m.unary(Op(vm.BALANCE), m.atom(This)))
+		m.push(m.balance(m.atom(This)))
 	case vm.BALANCE:
-		m.push(m.unary(Op(vm.BALANCE), m.pop().Bare()))
+		m.push(m.balance(m.pop().Bare()))
 	case vm.GAS:
 		m.push(m.fresh(Op(vm.GAS), FromGas, 64))
 	case vm.STOP:
@@ -184,6 +186,11 @@ func (m *machine) stepWorld(op vm.OpCode) bool {
 		return false
 	}
 	return true
+}
+
+// balance is a new value after each call that can move Ether.
+func (m *machine) balance(account *Term) *Term {
+	return m.intern(termKey{op: Op(vm.BALANCE), detail: account, extra: m.state.lastPayment})
 }
 
 func (m *machine) loadStorage(transient bool) {

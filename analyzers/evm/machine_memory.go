@@ -43,6 +43,10 @@ func (m *machine) loadMemory(at *Term) *Term {
 	if at.Is(freePointerAddress) {
 		return m.state.free
 	}
+	if call := m.state.lastCall; call != nil && at.Sources&^FromLoop == FromCall && (at.Contains(call.Success) || at.Contains(m.resultSize(call))) {
+		// Assembly reads a call's answer without a branch, at an address that it computes from the outcome.
+		return m.result(call, m.zero)
+	}
 	a := m.locate(at)
 	return m.read(*m.memoryFor(a), a)
 }

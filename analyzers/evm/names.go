@@ -2,6 +2,7 @@ package evm
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"solward/solc"
@@ -51,9 +52,33 @@ func (e *Event) storageName() (name string, isStateVariable bool) {
 	if root == nil {
 		return "", false
 	}
-	isStateVariable = root.Parent != nil && root.Parent.Kind == "ContractDefinition"
+	if root.Parent.Role == "parameters" && len(trail) > 1 {
+		if passed := passedStorage(trail[:len(trail)-1]); passed != "" {
+			return passed, false
+		}
+	}
+	if root.Name == "$" && members != "" {
+		// This is the usual name of the pointer to a namespace.
+		return members[1:], true
+	}
+	isStateVariable = root.Parent.Kind == "ContractDefinition"
 	// A getter of a struct has one source range for all the members.
 	return root.Name + members, isStateVariable && (root != level.Node || !strings.Contains(root.Type, "struct "))
+}
+
+// passedStorage returns the state variable that the calls of a trail hand down to a library, or "".
+func passedStorage(trail []Level) string {
+	for _, level := range slices.Backward(trail) {
+		for _, operand := range level.Node.Children {
+			if operand.Role == "expression" {
+				operand = operand.Child("expression")
+			}
+			if root, members := AccessPath(operand); root != nil && root.Parent.Kind == "ContractDefinition" && strings.HasSuffix(operand.Type, "storage ref") {
+				return root.Name + members
+			}
+		}
+	}
+	return ""
 }
 
 // AccessPath returns the variable at the root of an expression that reads or writes storage, and the

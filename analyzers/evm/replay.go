@@ -7,8 +7,8 @@ type Replay struct {
 	builder *builder
 	event   *Event
 	known   map[*Term]*Term
-	// stranger is set when the new call comes from another account, which the keyed writes do not concern.
-	stranger  bool
+	// aim, if set, is the only thing that the new call has in common with the earlier one.
+	aim       *Place
 	forgotten []*Variable
 }
 
@@ -17,11 +17,23 @@ func (e *Event) Replay() *Replay {
 	return &Replay{builder: e.Entry.Contract.builder, event: e, known: map[*Term]*Term{}}
 }
 
-// ReplayAsStranger is like Replay, but the new call has another caller and other arguments.
-func (e *Event) ReplayAsStranger() *Replay {
+// ReplayAimedAt is like Replay, but the new call keeps only the keys of one place. It may pass other arguments
+// and, if the place has no keys, come from another account.
+func (e *Event) ReplayAimedAt(place *Place) *Replay {
 	replay := e.Replay()
-	replay.stranger = true
+	replay.aim = place
 	return replay
+}
+
+// differs reports whether the new call can use another value for a key than the earlier call did.
+func (r *Replay) differs(key *Term) bool {
+	switch {
+	case r.Value(key) != key:
+		return true
+	case r.aim == nil || slices.ContainsFunc(r.aim.Keys, func(kept *Term) bool { return kept.Contains(key.Bare()) }):
+		return false
+	}
+	return key.From(FromInput) || key.From(FromCaller) && len(r.aim.Keys) == 0
 }
 
 // Forget makes the replay ignore the earlier call's writes to a variable.
@@ -46,7 +58,7 @@ func (r *Replay) rebuild(t *Term) *Term {
 	switch {
 	case t.Op == Stored && slices.Contains(r.forgotten, t.Place.Variable):
 		return t
-	case t.Op == Stored && t.Detail == nil && (!r.stranger || !t.Place.KeyedBy(FromCaller|FromInput)):
+	case t.Op == Stored && t.Detail == nil && !slices.ContainsFunc(t.Place.Keys, r.differs):
 		word := b.load(r.event.storage, slotQuery{address: t.Place.Address, transient: t.Place.Transient, exact: true})
 		if value := b.field(word, t.Place.Offset, t.Place.Bits); value != t {
 			return r.resolve(value, maxResolveDepth)

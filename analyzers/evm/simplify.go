@@ -11,7 +11,7 @@ func (b *builder) unary(op Op, x *Term) *Term {
 		return b.not(b.truthy(x))
 	case op == Op(vm.NOT) && x.Op == Const:
 		return b.constant(new(uint256.Int).Not(&x.Value))
-	case op == Op(vm.BALANCE) || op == Op(vm.EXTCODESIZE) || op == Op(vm.EXTCODEHASH) || op == Op(vm.BLOCKHASH):
+	case op == Op(vm.EXTCODESIZE) || op == Op(vm.EXTCODEHASH) || op == Op(vm.BLOCKHASH):
 		return b.intern(termKey{op: op, detail: x})
 	}
 	return b.intern(termKey{op: op, a: x})

@@ -154,7 +154,7 @@ func (m *machine) branch(n *node, value *Term) {
 }
 
 func (m *machine) recordBranch(n *node, conditions [2]*Term, open [2]bool) *Branch {
-	branch := &Branch{Event: m.event(), Condition: conditions[0], Check: open[0] != open[1], Generated: m.inGeneratedCode()}
+	branch := &Branch{Event: m.event(), Condition: conditions[0], Check: open[0] != open[1], Generated: m.inGeneratedCode() || m.checksIndex()}
 	for side, next := range n.next {
 		if !open[side] {
 			branch.Condition = conditions[1-side]
@@ -164,6 +164,16 @@ func (m *machine) recordBranch(n *node, conditions [2]*Term, open [2]bool) *Bran
 	}
 	m.entry.Branches = append(m.entry.Branches, branch)
 	return branch
+}
+
+// checksIndex recognises the bounds checks of arrays, which solc writes inline.
+func (m *machine) checksIndex() bool {
+	node := m.syntax(m.instruction)
+	if node == nil {
+		return false
+	}
+	callee := node.Child("expression")
+	return node.Kind == "IndexAccess" || node.Kind == "FunctionCall" && callee.Name == "pop" && callee.Declaration == nil
 }
 
 // maxPairing bounds the search for the two paths that parted last.
@@ -198,6 +208,7 @@ func (m *machine) absorb(s, other *state) {
 	if s.free != other.free {
 		s.free = m.newPointer()
 	}
+	s.lastPayment = max(s.lastPayment, other.lastPayment)
 	if s.lastCall == nil {
 		s.lastCall = other.lastCall
 	}

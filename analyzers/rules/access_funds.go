@@ -161,7 +161,7 @@ func hasOtherCalls(call *evm.Call) bool {
 }
 
 func (r *roles) judgePayout(o *opening, call *evm.Call, payment evm.Payment) {
-	if payment.Amount.From(evm.FromCallValue) || hasOtherCalls(call) || !isUnearned(payment.Amount) {
+	if payment.Amount.From(evm.FromCallValue) || hasOtherCalls(call) || isLoan(call) || !isUnearned(payment.Amount) {
 		return
 	}
 	if slices.ContainsFunc(call.Entry.Writes, func(write *evm.Write) bool { return len(write.Keys) > 0 || write.Value.From(evm.FromCallValue) }) {
@@ -172,9 +172,23 @@ func (r *roles) judgePayout(o *opening, call *evm.Call, payment evm.Payment) {
 		asset = "tokens"
 	}
 	o.explain("drain", textbook, "take the contract's "+asset, nil, "")
-	if r.passesFundsOn(call.Entry) {
+	// What exceeds the recorded holdings is commonly left for anyone to skim.
+	if amount := payment.Amount.Bare(); amount.Op == evm.Sub && amount.Args[1].From(evm.FromStorage) || r.passesFundsOn(call.Entry) {
 		o.strength = doubtful
 	}
+}
+
+// isLoan reports whether the contract's holdings are compared after a payout with what they were before it.
+func isLoan(payout *evm.Call) bool {
+	return slices.ContainsFunc(payout.Entry.Branches, func(check *evm.Branch) bool {
+		measures := 0
+		for part := range check.Condition.Parts(evm.FromBalance | evm.FromCall) {
+			if part.Op == evm.Op(vm.BALANCE) || part.Op == evm.Result && isOwnTokenBalance(part) {
+				measures++
+			}
+		}
+		return measures > 1 && check.Check && payout.Precedes(&check.Event)
+	})
 }
 
 // isUnearned reports whether an amount is the caller's choice, a constant or the contract's whole holdings.

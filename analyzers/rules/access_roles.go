@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/ethereum/go-ethereum/core/vm"
 
@@ -206,6 +207,9 @@ func (r *roles) judgeSetting(o *opening, write *evm.Write, role *role) {
 	elsewhere := func(use *evm.Event) bool { return use != nil && use.Entry != write.Entry }
 	switch {
 	case chosen && (role.runs != nil || isProxySlot(write.Slot)):
+		if isProxySlot(write.Slot) && strings.HasPrefix(write.Name(), "slot ") {
+			name = "the proxy's implementation"
+		}
 		o.explain("upgrade", textbook, "set "+name+", the code that this contract runs", role.runs, "the contract delegates to "+name)
 		o.flags["runs-code"] = true
 	case chosen && (role.admits != nil || role.excludes != nil && known):
@@ -221,7 +225,7 @@ func (r *roles) judgeSetting(o *opening, write *evm.Write, role *role) {
 	case chosen && elsewhere(role.directs):
 		o.explain("funds-setting", likely, "set "+name+", which directs the contract's funds", role.directs, name+" decides this payment")
 		o.flags["moves-funds"] = true
-	case role.guardedWrite != nil && (chosen || write.Value.Op == evm.Const && len(write.Entry.Calls) == 0):
+	case role.guardedWrite != nil && (isInput(write.Value) || write.Value.Op == evm.Const && len(write.Entry.Calls) == 0):
 		o.explain("setting", likely, "set "+name+", which other functions reserve for an admin", role.guardedWrite, "here only an admin can set "+name)
 	case write.Value.From(evm.FromInput) && !write.Value.From(evm.FromStorage) && r.hasAdmin && elsewhere(role.steers):
 		o.explain("setting", arguable, "set "+name+", which other functions rely on", role.steers, name+" is used here")
@@ -271,6 +275,9 @@ func (r *roles) judgeRecord(o *opening, write *evm.Write, role *role) {
 		o.flags["takes-authority"] = true
 	case len(write.Keys) == 2 && isInput(write.Keys[0]) && isInput(write.Value) && isAllowance(write.Variable):
 		o.explain("allowance", textbook, "set any holder's entry in "+name, nil, "")
+		o.flags["moves-funds"] = true
+	case role.directs != nil && role.directs.Entry != write.Entry && othersRecord && isInput(write.Value) && write.Bits == 160:
+		o.explain("funds-setting", likely, "overwrite any entry of "+name+", which directs the contract's funds", role.directs, name+" decides this payment")
 		o.flags["moves-funds"] = true
 	case role.guardedWrite != nil && othersRecord && (isInput(write.Value) || write.Value.Op == evm.Const):
 		o.explain("setting", likely, "change "+name+", which other functions reserve for an admin", role.guardedWrite, "here only an admin can change "+name)

@@ -216,10 +216,10 @@ func (p *pass) reportWrap(operation *evm.Operation) bool {
 		return false
 	}
 	node, wraps := operation.Syntax(), "wrap around"
-	switch {
-	case operation.Op == evm.Cast:
+	switch operation.Op {
+	case evm.Cast:
 		node, wraps = node.Parent, "drop the high bits"
-	case operation.Op == evm.Sub:
+	case evm.Sub:
 		wraps = "wrap below zero"
 	}
 	c.Message = fmt.Sprintf("A caller can make %s %s, and the wrong result %s.", excerpt(node, "this arithmetic"), wraps, outcome)
@@ -240,7 +240,7 @@ func (p *pass) reportWrap(operation *evm.Operation) bool {
 		strength = unlikely
 	case !direct || operation.Signed && operation.Op != evm.Cast || operation.Op == evm.Cast && isSplit(operation):
 		strength = doubtful
-	case write == nil && call == nil && !(branch.Check && hasEffect(operation)) || related && !isInput(operation.Right):
+	case write == nil && call == nil && (!branch.Check || !hasEffect(operation)) || related && !isInput(operation.Right):
 		strength = doubtful
 	case write == nil || operation.Op == evm.Cast || related:
 		strength = likely

@@ -128,7 +128,7 @@ func (p *pass) reportDraw(operation *evm.Operation) bool {
 	case oracle:
 	case reduced && entry.Kind == evm.Internal && !entry.ChangesState():
 		strength = arguable
-	case reduced && operation.Op == evm.Mod && !pays && write == nil && !(branch != nil && !branch.Check && isPaidFor(&operation.Event)):
+	case reduced && operation.Op == evm.Mod && !pays && write == nil && (branch == nil || branch.Check || !isPaidFor(&operation.Event)):
 		// With no stake and no prize, this is more likely a chore that runs in some of the blocks.
 		strength = doubtful
 	case reduced && (entry.ChangesState() || entry.Kind == evm.Constructor):

@@ -62,7 +62,8 @@ func pullsPayment(call *evm.Call) bool {
 }
 
 // dependsOnState reports whether anything but the caller's input decides that an event happens.
-// A reentrancy lock, a comparison with the old value and the success of calls do not count.
+// A reentrancy lock, a comparison with the old value, the success of calls and the answers of the
+// caller's own contract do not count.
 func dependsOnState(event *evm.Event, ignored *evm.Variable) bool {
 	return requires(event, func(r requirement) bool {
 		if isOverflowCheck(r.Term) {
@@ -74,7 +75,7 @@ func dependsOnState(event *evm.Event, ignored *evm.Variable) bool {
 				if part.Place.Variable != ignored && isControlled(part.Place.Variable) && !isPauseSwitch(part) && !isRestored(event.Entry, part.Place.Variable) {
 					return true
 				}
-			case part.Op == evm.Result, part.Op == evm.Hash, part.Op < evm.Const && len(part.Args) == 0:
+			case part.Op == evm.Result && !isInput(part.Call.Target), part.Op == evm.Hash, part.Op < evm.Const && len(part.Args) == 0:
 				return true
 			}
 		}

@@ -114,7 +114,7 @@ func isCapped(entry *evm.Entry, loop *evm.Loop) bool {
 		}
 		for literal := range branch.Condition.Literals() {
 			start, stop := tripCount(literal, loop)
-			if literal.From(evm.FromGas) || hasGasMeter(literal) || start != nil && !(isStateBound(start) || isStateBound(stop)) {
+			if literal.From(evm.FromGas) || hasGasMeter(literal) || start != nil && !isStateBound(start) && !isStateBound(stop) {
 				return true
 			}
 		}

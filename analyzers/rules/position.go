@@ -42,7 +42,7 @@ func Place(event *evm.Event, depth int, message string) (Position, []Step) {
 	return Position{Span: statementSpan(trail[depth]), Function: trail[depth].Owner(), Host: trail[depth].Function}, steps
 }
 
-// Innermost, as a depth, asks for the user's statement that is closest to the instruction.
+// Innermost is the depth that asks for the user's statement that is closest to the instruction.
 const Innermost = 1 << 16
 
 // StepAt returns a step on the statement that holds an event's instruction.

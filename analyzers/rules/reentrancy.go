@@ -63,11 +63,18 @@ func findReentrancy(p *pass) {
 func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found bool) {
 	seen := map[*evm.Term]bool{}
 	for _, write := range call.Entry.Writes {
-		if seen[write.Address] && write.Bits == 256 || !call.Precedes(&write.Event) || isSettledBefore(call, write) || isRestored(call.Entry, write.Variable) {
+		e := exposure{write: write}
+		switch {
+		case seen[write.Address] && write.Bits == 256:
 			continue
+		case reach == handedOver && overrunsCap(call, write):
+			e.reliance = guarding
+		case !call.Precedes(&write.Event) || isSettledBefore(call, write) || isRestored(call.Entry, write.Variable):
+			continue
+		default:
+			e.reliance = relianceOn(call, write)
 		}
 		seen[write.Address] = true
-		e := exposure{write: write, reliance: relianceOn(call, write)}
 		if found && e.reliance <= worst.reliance && worst.partner == "" && !worst.lost {
 			continue
 		}
@@ -92,6 +99,22 @@ func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found
 		}
 	}
 	return worst, found
+}
+
+// overrunsCap matches a batch that checks a count once, and then raises it and calls out item by item.
+// The later items are the late writes.
+func overrunsCap(call *evm.Call, write *evm.Write) bool {
+	if added, _ := write.Change(); call.Loop == nil || !call.Loop.Contains(write.Loop) || !added.Is(1) || write.Address.From(evm.FromLoop) {
+		return false
+	}
+	for condition := range call.Conditions.All() {
+		check := condition.Branch
+		if check != nil && check.Check && !check.Generated && !call.Loop.Contains(check.Loop) && condition.Term.From(evm.FromInput) &&
+			condition.Term.Reads(write.Variable) && !isOverflowCheck(condition.Term) {
+			return true
+		}
+	}
+	return false
 }
 
 // isSettledBefore reports whether the late write only follows up one made before the call: it frees a lock,

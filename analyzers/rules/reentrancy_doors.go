@@ -11,11 +11,8 @@ import (
 
 // openDoors returns the entry points that the callee can run to their end, the calling one first.
 func (p *pass) openDoors(call *evm.Call, late *evm.Write) []*evm.Entry {
-	replay := call.Replay()
-	if len(late.Keys) == 0 {
-		// A lock for each account does not protect what all accounts share.
-		replay = call.ReplayAsStranger()
-	}
+	// A lock for each account or item does not protect what they all share.
+	replay := call.ReplayAimedAt(late.Place)
 	forgetBrokenLocks(call, replay)
 	tripwires := tripwiresOf(call)
 	var doors []*evm.Entry

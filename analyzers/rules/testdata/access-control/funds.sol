@@ -139,6 +139,26 @@ contract Safe {
         require(token.transfer(msg.sender, amount)); // want
     }
 
+    function lends(uint256 amount) external {
+        uint256 before = address(this).balance;
+        (bool ok, ) = msg.sender.call{value: amount}("");
+        require(ok && address(this).balance >= before);
+    }
+
+    function byAssemblySignature(address payable to, bytes32 r, bytes32 s) external {
+        address signer;
+        assembly {
+            mstore(0x00, to)
+            mstore(0x20, r)
+            mstore(0x60, s)
+            pop(staticcall(gas(), 1, 0x00, 0x80, 0x40, 0x20))
+            mstore(0x60, 0)
+            signer := mload(xor(0x60, returndatasize()))
+        }
+        require(signer == owner);
+        to.transfer(1);
+    }
+
     function refundsExcess() external payable {
         held[msg.sender] += 1 ether;
         payable(msg.sender).transfer(msg.value - 1 ether);

@@ -29,6 +29,21 @@ contract Deeds {
     }
 }
 
+contract Sales {
+    mapping(uint256 => address payable) private sellers;
+
+    function list(uint256 id, address payable seller) external {
+        require(sellers[id] == address(0));
+        sellers[id] = seller;
+    }
+
+    function redirect(uint256 id, address payable seller) external {
+        sellers[id] = seller; // want "directs"
+    }
+
+    function buy(uint256 id) external payable { sellers[id].transfer(msg.value); }
+}
+
 contract Upgradeable {
     bytes32 private constant LOGIC = 0x360894a13ba1a3210667c828492db98dca3e2076cc3735a920a3ca505d382bbc;
     address private owner = msg.sender;
@@ -44,6 +59,11 @@ contract Upgradeable {
     }
 
     function upgradeTo(address logic) external {
+        require(Upgradeable(logic).slot() == LOGIC);
         assembly { sstore(LOGIC, logic) } // want "`LOGIC`"
+    }
+
+    function slot() external pure returns (bytes32) {
+        return LOGIC;
     }
 }

@@ -145,6 +145,12 @@ contract Initializers {
 
     function byVersion(address first) external initializer { owner = first; }
 
+    function byNestedCheck(address first) external {
+        if (version != 0) require(version == 1 && address(this).code.length == 0);
+        version = 1;
+        owner = first;
+    }
+
     function again(address first) external {
         require(!neverSet);
         owner = first; // want

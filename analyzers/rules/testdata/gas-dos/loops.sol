@@ -1,5 +1,26 @@
 pragma solidity ^0.8.20;
 
+library Sets {
+    struct Set { address[] values; }
+
+    function add(Set storage set, address value) internal { set.values.push(value); }
+
+    function size(Set storage set) internal view returns (uint256) { return set.values.length; }
+}
+
+contract ThroughLibrary {
+    using Sets for Sets.Set;
+
+    Sets.Set private members;
+    uint256 private rounds;
+
+    function join() external { members.add(msg.sender); }
+
+    function count() external {
+        for (uint256 i = 0; i < members.size(); i++) rounds++; // want "all of `members`"
+    }
+}
+
 contract Loops {
     address private owner = msg.sender;
     address payable[] private players;

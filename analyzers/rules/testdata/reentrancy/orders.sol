@@ -46,6 +46,43 @@ contract Orders {
     }
 }
 
+contract Mints {
+    mapping(uint256 => address) private holders;
+    mapping(address => bool) private served;
+    uint256 private next;
+
+    function _mint(address to, uint256 id) private {
+        require(holders[id] == address(0));
+        holders[id] = to;
+        (bool ok, ) = to.call("");
+        require(ok);
+    }
+
+    function nextFree() external {
+        require(!served[msg.sender]);
+        _mint(msg.sender, next++); // want "`served`"
+        served[msg.sender] = true;
+    }
+
+    function batch(uint256 count) external {
+        require(next + count <= 100);
+        for (uint256 i = 0; i < count; i++) _mint(msg.sender, next++); // want "`next`"
+    }
+
+    function batchCheckedEachTime(uint256 count) external {
+        for (uint256 i = 0; i < count; i++) {
+            require(next < 100);
+            _mint(msg.sender, next++);
+        }
+    }
+
+    function chosen(address to, uint256 id) external {
+        require(!served[to]);
+        _mint(to, id); // want "enter `chosen` again"
+        served[to] = true;
+    }
+}
+
 contract Totals {
     uint256 public assets;
     uint256 public shares;
