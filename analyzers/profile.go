@@ -119,10 +119,10 @@ func describeEntry(profiles map[*solc.Node]*Profile, entry *evm.Entry) {
 		}
 	}
 	for _, read := range entry.Reads {
-		credit(&read.Event, func(profile *Profile) { addOnce(&profile.Reads, read.Variable.Name()) })
+		credit(&read.Event, func(profile *Profile) { addOnce(&profile.Reads, read.Name()) })
 	}
 	for _, write := range entry.Writes {
-		credit(&write.Event, func(profile *Profile) { addOnce(&profile.Writes, write.Variable.Name()) })
+		credit(&write.Event, func(profile *Profile) { addOnce(&profile.Writes, write.Name()) })
 	}
 	for _, call := range entry.Calls {
 		credit(&call.Event, func(profile *Profile) { addOnce(&profile.Calls, describeCall(call)) })
