@@ -54,12 +54,16 @@ func (s *store) downloadScript(ctx context.Context, version *semver.Version) ([]
 	return extractScript(archive)
 }
 
-// npmRelease returns the package that holds a version. The one called 0.8.7 holds solc 0.7.5.
+// npmRelease returns the package that holds a version. Two were published with the wrong compiler.
 func npmRelease(version *semver.Version) string {
-	if version.String() == "0.8.7" {
-		return "0.8.7-fixed"
+	switch name := version.String(); name {
+	case "0.8.1":
+		return "0.8.2" // The package 0.8.1 holds solc 0.8.0, and none holds 0.8.1.
+	case "0.8.7":
+		return "0.8.7-fixed" // The package 0.8.7 holds solc 0.7.5.
+	default:
+		return name
 	}
-	return version.String()
 }
 
 func extractScript(archive io.Reader) ([]byte, error) {

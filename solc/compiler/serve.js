@@ -6,9 +6,9 @@ const readline = require("readline");
 let soljson;
 try {
   soljson = load(process.argv[1]);
-  // Another version would silently give other code, such as arithmetic without checks.
+  // Another series would silently give other code, such as arithmetic without checks.
   const [version] = String(soljson.cwrap(soljson._solidity_version ? "solidity_version" : "version", "string", [])()).split(/[+-]/);
-  if (version !== process.argv[2]) {
+  if (version.split(".", 2).join() !== process.argv[2].split(".", 2).join()) {
     throw new Error(`it is solc ${version}`);
   }
 } catch (error) {

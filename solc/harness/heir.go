@@ -22,8 +22,8 @@ type inherited struct {
 }
 
 func (b *builder) gapsOf(subject Subject) gaps {
-	var missing gaps
-	supplied, getters, declared := map[Subject]bool{}, map[string]bool{}, map[string]bool{}
+	missing := gaps{functions: b.unimplemented(b.lineage(subject))}
+	supplied := map[Subject]bool{}
 	for _, owner := range b.lineage(subject) {
 		invocations := owner.Contract.Bases
 		if constructor := owner.Contract.Constructor(); constructor != nil {
@@ -37,32 +37,39 @@ func (b *builder) gapsOf(subject Subject) gaps {
 				supplied[b.contractNamed(owner.File, invocation.Name)] = true
 			}
 		}
+	}
+	missing.constructors = slices.DeleteFunc(missing.constructors, func(owner Subject) bool { return supplied[owner] })
+	return missing
+}
+
+// unimplemented returns the functions and modifiers that some of the contracts declare and none implements, each once.
+func (b *builder) unimplemented(owners []Subject) []inherited {
+	var open []inherited
+	getters, declared := map[string]bool{}, map[string]bool{}
+	for _, owner := range owners {
 		for _, other := range owner.Contract.Others {
 			getters[other.Name] = getters[other.Name] || other.Public
 		}
 		for _, function := range b.present(owner) {
 			if !function.Implemented() && function.Kind != "constructor" {
-				missing.functions, declared[function.Name] = append(missing.functions, inherited{owner, function}), true
+				open, declared[function.Name] = append(open, inherited{owner, function}), true
 			}
 		}
 	}
-	missing.constructors = slices.DeleteFunc(missing.constructors, func(owner Subject) bool { return supplied[owner] })
-
 	// Only a name that some declaration leaves open is worth a signature.
 	filled := map[string]bool{}
-	for _, owner := range b.lineage(subject) {
+	for _, owner := range owners {
 		for _, function := range b.present(owner) {
 			if function.Implemented() && declared[function.Name] {
 				filled[b.signature(owner.File, function)] = true
 			}
 		}
 	}
-	missing.functions = slices.DeleteFunc(missing.functions, func(open inherited) bool {
-		signature := b.signature(open.owner.File, open.function)
+	return slices.DeleteFunc(open, func(candidate inherited) bool {
+		signature := b.signature(candidate.owner.File, candidate.function)
 		defer func() { filled[signature] = true }()
-		return filled[signature] || getters[open.function.Name]
+		return filled[signature] || getters[candidate.function.Name]
 	})
-	return missing
 }
 
 // An heir writes a contract that derives from an output's subject, at the end of the subject's file.
@@ -81,10 +88,39 @@ func (b *builder) openHeir(output *Output, missing gaps) {
 	for i, open := range missing.functions {
 		stubs[i] = h.stub(open.owner, open.function)
 	}
-	end := len(output.File.Text)
-	header := fmt.Sprintf("%scontract %s is %s {\n%s", strings.Join(h.imports, ""), output.Name, output.Contract.Name, constructor)
-	output.Source.insert(end, header, &Part{Subject: output.Subject})
-	output.Source.insert(end, strings.Join(stubs, "\n"), &Part{Subject: output.Subject, Stub: true})
+	bases, underlay := output.Contract.Name, ""
+	if below := h.superStubs(); below != "" {
+		// Listed first, this base comes between the subject and the subject's bases.
+		name, names := h.newName(), make([]string, len(output.Contract.Bases))
+		for i, base := range output.Contract.Bases {
+			names[i] = base.Name
+		}
+		bases, underlay = name+", "+bases, fmt.Sprintf("contract %s is %s { %s }", name, strings.Join(names, ", "), below)
+	}
+	end, stub := len(output.File.Text), &Part{Subject: output.Subject, Stub: true}
+	imports := strings.Join(h.imports, "")
+	if underlay != "" {
+		output.Source.insert(end, imports+underlay, stub)
+		imports = ""
+	}
+	output.Source.insert(end, fmt.Sprintf("%scontract %s is %s {\n%s", imports, output.Name, bases, constructor), &Part{Subject: output.Subject})
+	output.Source.insert(end, strings.Join(stubs, "\n"), stub)
+}
+
+// superStubs implements the functions that a mixin calls through super, although no base of its own does.
+// Compilers before 0.6 accept such a call, and fail when they generate code for it.
+func (h *heir) superStubs() string {
+	if h.since(6, 0) || !h.output.Harnessed {
+		return ""
+	}
+	body := h.output.Contract.Body.In(h.output.File.Text)
+	var stubs []string
+	for _, open := range h.unimplemented(h.output.Lineage[1:]) {
+		if strings.Contains(body, "super."+open.function.Name+"(") {
+			stubs = append(stubs, h.stub(open.owner, open.function))
+		}
+	}
+	return strings.Join(stubs, "\n")
 }
 
 // visible returns a name under which the heir sees what the given name means in another file.

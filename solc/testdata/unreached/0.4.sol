@@ -23,3 +23,7 @@ library Maths {
     function add(uint a, uint b) internal constant returns (uint) { return a + b; }
     function add(uint a) internal constant returns (uint) { return a + 1; }
 }
+
+contract Mixin is Token {
+    function transfer(address to, uint value) returns (bool) { return super.transfer(to, value); }
+}
