@@ -204,6 +204,9 @@ func (a *authority) ofAccount(account *Term) Access {
 			access = min(access, Holder)
 		case part.Op == Stored && a.open[part.Place.Variable]:
 			access = min(access, Incumbent)
+		case part.Op == Result && part.Call.Target != nil && part.Call.Target.Bare().Op == Input:
+			// The caller's own contract can give any answer.
+			access = min(access, Member)
 		case part.Op == Result && (part.Call.Target.From(FromInput) || part.Call.Data.From(FromInput)):
 			access = min(access, Holder)
 		}

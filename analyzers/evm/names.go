@@ -50,7 +50,8 @@ func (e *Event) storageName() (name string, isStateVariable bool) {
 	}
 	root, members := AccessPath(level.Node)
 	if root == nil {
-		return "", false
+		// A function may return the pointer, as for a namespace.
+		return strings.TrimPrefix(members, "."), false
 	}
 	if root.Parent.Role == "parameters" && len(trail) > 1 {
 		if passed := passedStorage(trail[:len(trail)-1]); passed != "" {
@@ -82,7 +83,7 @@ func passedStorage(trail []Level) string {
 }
 
 // AccessPath returns the variable at the root of an expression that reads or writes storage, and the
-// struct members after it, each with its dot.
+// struct members after it, each with its dot. The variable is nil if the root is something else.
 func AccessPath(node *solc.Node) (variable *solc.Node, members string) {
 	for node != nil {
 		switch node.Kind {
@@ -90,7 +91,7 @@ func AccessPath(node *solc.Node) (variable *solc.Node, members string) {
 			return node, members
 		case "Identifier":
 			if node.Declaration == nil || node.Declaration.Kind != "VariableDeclaration" {
-				return nil, ""
+				return nil, members
 			}
 			return node.Declaration, members
 		case "MemberAccess":

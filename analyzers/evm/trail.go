@@ -34,8 +34,8 @@ func (e *Event) Trail() []Level {
 	var trail []Level
 	instruction := e.instruction
 	for f := e.node.frame; f != nil; instruction, f = f.call, f.parent {
-		node := p.syntax(instruction)
-		if node == nil || node.Kind == "FunctionDefinition" || node.Kind == "ContractDefinition" || node.Kind == "SourceUnit" {
+		node := p.expressionAt(instruction)
+		if node == nil {
 			continue
 		}
 		level := Level{Node: node, Span: p.instructions[instruction].Span, Function: f.function, frame: f}
@@ -52,10 +52,22 @@ func (e *Event) Trail() []Level {
 
 // Syntax returns the innermost source node on the event's trail, or nil.
 func (e *Event) Syntax() *solc.Node {
-	if trail := e.Trail(); len(trail) > 0 {
-		return trail[len(trail)-1].Node
+	instruction := e.instruction
+	for f := e.node.frame; f != nil; instruction, f = f.call, f.parent {
+		if node := e.Entry.program.expressionAt(instruction); node != nil {
+			return node
+		}
 	}
 	return nil
+}
+
+// expressionAt returns the syntax of an instruction, unless it only maps to a whole definition.
+func (p *program) expressionAt(instruction int) *solc.Node {
+	node := p.syntax(instruction)
+	if node == nil || node.Kind == "FunctionDefinition" || node.Kind == "ContractDefinition" || node.Kind == "SourceUnit" {
+		return nil
+	}
+	return node
 }
 
 // invocationOf goes by name, because an override of the invoked modifier may be the one that runs.

@@ -217,7 +217,7 @@ func onlyChecksFunds(event *evm.Event) bool {
 		}
 		for part := range r.Parts(evm.FromStorage | evm.FromCall) {
 			if part.Op == evm.Stored && !isRestored(event.Entry, part.Place.Variable) && (part.Bits != 160 || len(part.Place.Keys) > 0) && !isPauseSwitch(part) ||
-				part.Op == evm.Result && !isOwnTokenBalance(part) && !makesPayment(part.Call) && !part.Call.IsDelegate() {
+				part.Op == evm.Result && !isOwnTokenBalance(part) && !makesPayment(part.Call) && !part.Call.IsDelegate() && !isInput(part.Call.Target) {
 				return true
 			}
 		}

@@ -18,6 +18,8 @@ type role struct {
 	directs, runs *evm.Event
 	// guardedWrite sets the variable for an admin alone; deployWrite sets it in the constructor.
 	guardedWrite, deployWrite *evm.Event
+	// holderWrite sets one entry of it for that entry's holder alone.
+	holderWrite *evm.Event
 	// steers is a decision, call or computation in some entry point that changes state.
 	steers *evm.Event
 	// balance marks a mapping from accounts to their holdings.
@@ -126,6 +128,9 @@ func (r *roles) noteWrite(write *evm.Write) {
 		first(&own.deployWrite, event)
 	case write.Entry.Kind == evm.External && added == nil && subtracted == nil && isMeantForAdmin(write.Access()) && !isRestored(write.Entry, write.Variable):
 		first(&own.guardedWrite, event)
+	}
+	if write.Entry.Kind == evm.External && isInput(write.Value) && write.KeyedBy(evm.FromInput) && write.Access() == evm.Holder {
+		first(&own.holderWrite, event)
 	}
 	own.balance = own.balance || subtracted != nil && len(write.Keys) == 1 && write.Keys[0].IsSender()
 	r.each(write.Value, func(other *role) {
@@ -281,6 +286,8 @@ func (r *roles) judgeRecord(o *opening, write *evm.Write, role *role) {
 		o.flags["moves-funds"] = true
 	case role.guardedWrite != nil && othersRecord && (isInput(write.Value) || write.Value.Op == evm.Const):
 		o.explain("setting", likely, "change "+name+", which other functions reserve for an admin", role.guardedWrite, "here only an admin can change "+name)
+	case role.holderWrite != nil && othersRecord && isInput(write.Value) && !slices.ContainsFunc(write.Entry.Writes, recordsCaller):
+		o.explain("setting", likely, "change any entry of "+name+", which other functions reserve for its holder", role.holderWrite, "here only the holder can change "+name)
 	case r.hasAdmin && othersRecord && grants && role.steers != nil && role.steers.Entry != write.Entry:
 		o.explain("setting", arguable, "change any entry of "+name+", which other functions rely on", role.steers, name+" is used here")
 	}
@@ -293,6 +300,9 @@ func (r *roles) judgeRecord(o *opening, write *evm.Write, role *role) {
 		o.strength = min(o.strength, doubtful)
 	}
 }
+
+// recordsCaller matches a write with which a caller creates an entry of their own.
+func recordsCaller(write *evm.Write) bool { return write.Value.IsSender() }
 
 // isAllowance reports whether holders set their own entries of a variable, and others spend from them.
 func isAllowance(variable *evm.Variable) bool {

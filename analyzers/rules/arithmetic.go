@@ -8,6 +8,7 @@ import (
 	"github.com/holiman/uint256"
 
 	"solward/analyzers/evm"
+	"solward/solc"
 )
 
 var arithmetic = &Rule{
@@ -20,6 +21,7 @@ var arithmetic = &Rule{
 }
 
 func findArithmetic(p *pass) {
+	bitLevel := bitLevelFunctions{}
 	for _, entry := range p.Entries {
 		if entry.Kind == evm.Constructor || !entry.ChangesState() {
 			continue
@@ -27,7 +29,7 @@ func findArithmetic(p *pass) {
 		// What is computed from a wrapped value is the same fault.
 		var wrapped []*evm.Term
 		for _, operation := range entry.Operations {
-			if operation.Bits == 0 || !isSteered(operation) || slices.ContainsFunc(wrapped, func(earlier *evm.Term) bool {
+			if operation.Bits == 0 || !isSteered(operation) || bitLevel.hold(operation) || slices.ContainsFunc(wrapped, func(earlier *evm.Term) bool {
 				return operation.Result.Contains(earlier)
 			}) {
 				continue
@@ -202,7 +204,14 @@ func isDirect(operand *evm.Term) bool {
 
 func (p *pass) reportWrap(operation *evm.Operation) bool {
 	entry := operation.Entry
-	write, call, branch := storedBy(entry, operation.Result), sentBy(entry, operation.Result), testedBy(entry, operation.Result)
+	result := operation.Result
+	for _, operand := range []*evm.Term{operation.Left, operation.Right} {
+		// What a loop sums up is known afterwards by its variable.
+		if operand != nil && operand.Op == evm.Carried && operand.Detail == operation.Result {
+			result = operand
+		}
+	}
+	write, call, branch := storedBy(entry, result), sentBy(entry, result), testedBy(entry, result)
 	c := Candidate{Kind: operation.Op.String(), Event: &operation.Event}
 	var outcome string
 	switch {
@@ -236,7 +245,7 @@ func (p *pass) reportWrap(operation *evm.Operation) bool {
 	case adminOnly && write != nil && len(write.Keys) > 0 && operation.Op != evm.Cast && (isInput(operation.Left) || isInput(operation.Right)) && operation.Result.Reads(write.Variable):
 		// An admin is trusted with settings, but not with wrapping a holder's balance to any value.
 		strength = arguable
-	case adminOnly || isBitLevel(operation):
+	case adminOnly:
 		strength = unlikely
 	case !direct || operation.Signed && operation.Op != evm.Cast || operation.Op == evm.Cast && isSplit(operation):
 		strength = doubtful
@@ -276,19 +285,18 @@ func hasEffect(operation *evm.Operation) bool {
 	return slices.ContainsFunc(operation.Entry.Writes, func(write *evm.Write) bool { return write.Loop != nil })
 }
 
-// isBitLevel reports whether an operation stands in a pure function that also uses assembly. Such code, like
-// 512-bit multiplication, wraps on purpose.
-func isBitLevel(operation *evm.Operation) bool {
+// bitLevelFunctions remembers which pure functions also use assembly. Such code, like 512-bit multiplication, wraps on purpose.
+type bitLevelFunctions map[*solc.Node]bool
+
+func (known bitLevelFunctions) hold(operation *evm.Operation) bool {
 	function := operation.Syntax().Enclosing("FunctionDefinition")
 	if function == nil || function.Mutability != "pure" {
 		return false
 	}
-	for node := range function.Walk() {
-		if node.Kind == "InlineAssembly" {
-			return true
-		}
+	if _, seen := known[function]; !seen {
+		known[function] = slices.ContainsFunc(slices.Collect(function.Walk()), func(node *solc.Node) bool { return node.Kind == "InlineAssembly" })
 	}
-	return false
+	return known[function]
 }
 
 // isSplit reports whether a cast takes one part of a word whose other parts are used too, as in unpacking.

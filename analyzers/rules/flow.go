@@ -18,6 +18,9 @@ type requirement struct {
 func requirements(event *evm.Event) iter.Seq[requirement] {
 	return func(yield func(requirement) bool) {
 		each := func(condition *evm.Term) bool {
+			if hasFreeAlternative(condition) {
+				return true
+			}
 			for literal := range condition.Literals() {
 				if !yield(requirement{literal, condition.IsLogical() && condition.Op == evm.Or}) {
 					return false
@@ -36,6 +39,11 @@ func requirements(event *evm.Event) iter.Seq[requirement] {
 			}
 		}
 	}
+}
+
+// hasFreeAlternative reports whether the caller's arguments alone can satisfy an Or.
+func hasFreeAlternative(condition *evm.Term) bool {
+	return condition.IsLogical() && condition.Op == evm.Or && slices.ContainsFunc(condition.Args, func(side *evm.Term) bool { return side.Sources == evm.FromInput })
 }
 
 func requires(event *evm.Event, matches func(requirement) bool) bool {

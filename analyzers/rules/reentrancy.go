@@ -210,8 +210,17 @@ func (p *pass) reportReentrancy(call *evm.Call, reach reach, e exposure) {
 		"stale-value-guards-call": e.reliance == guarding,
 		"same-function":           e.door == call.Entry,
 		"read-only":               kind == "read-only",
-		"admin-only":              call.Access() == evm.Admin,
+		"admin-only":              isAdminPath(call, e.write),
 	})
+}
+
+// isAdminPath reports whether only trusted accounts can make a call. Those on a list that an admin keeps are mere
+// users if each has a record of their own at stake, such as an allocation.
+func isAdminPath(call *evm.Call, late *evm.Write) bool {
+	return call.Access() == evm.Admin && (!late.KeyedBy(evm.FromCaller) || requires(&call.Event, func(r requirement) bool {
+		_, _, named := r.ComparedWithSender()
+		return named && call.Entry.Contract.AccessOf(r.Term) == evm.Admin
+	}))
 }
 
 // settlesClaim reports whether the late write ends the right to the call: it debits the caller, sets the flag that
@@ -228,7 +237,7 @@ func reentrancyStrength(call *evm.Call, reach reach, e exposure) float64 {
 	decisive := e.reliance >= guarding && e.partner == ""
 	added, _ := e.write.Change()
 	switch {
-	case call.Access() == evm.Admin:
+	case isAdminPath(call, e.write):
 		return unlikely
 	case e.lost:
 		return arguable

@@ -7,6 +7,7 @@ interface Token {
 }
 
 interface Authority {
+    function keeper() external view returns (address);
     function allows(address who, bytes4 action) external view returns (bool);
 }
 
@@ -137,6 +138,11 @@ contract Safe {
     function namesItself(address pool, uint256 amount) external {
         require(msg.sender == pool);
         require(token.transfer(msg.sender, amount)); // want
+    }
+
+    function asksAnyone(Authority chosen, address payable to) external {
+        require(msg.sender == chosen.keeper());
+        to.transfer(address(this).balance); // want
     }
 
     function lends(uint256 amount) external {

@@ -3,6 +3,7 @@ pragma solidity ^0.8.20;
 contract Deeds {
     mapping(uint256 => address) private holders;
     mapping(uint256 => address) private approved;
+    mapping(uint256 => uint256) private prices;
 
     function claim(uint256 id) external {
         require(holders[id] == address(0));
@@ -22,6 +23,15 @@ contract Deeds {
     function moveOwn(address from, address to, uint256 id) external {
         require(holders[id] == from && from == msg.sender);
         holders[id] = to;
+    }
+
+    function setPrice(uint256 id, uint256 price) external {
+        require(holders[id] == msg.sender);
+        prices[id] = price;
+    }
+
+    function setAnyPrice(uint256 id, uint256 price) external {
+        prices[id] = price; // want "for its holder"
     }
 
     function burn(uint256 id) external {

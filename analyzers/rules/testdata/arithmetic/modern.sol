@@ -65,6 +65,15 @@ contract Modern {
         return uint96(value);
     }
 
+    function sums(address[] calldata to, uint256[] calldata parts) external {
+        uint256 sum;
+        for (uint256 i = 0; i < parts.length; i++) {
+            unchecked { sum += parts[i]; } // want
+            balances[to[i]] += parts[i];
+        }
+        balances[msg.sender] -= sum;
+    }
+
     function before() external payable {
         unchecked { supply = address(this).balance - msg.value; }
     }

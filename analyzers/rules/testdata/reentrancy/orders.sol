@@ -83,6 +83,30 @@ contract Mints {
     }
 }
 
+contract Grants {
+    address private owner = msg.sender;
+    mapping(address => uint256) private granted;
+
+    function grant(address to, uint256 amount) external {
+        require(msg.sender == owner);
+        granted[to] = amount;
+    }
+
+    function claim() external {
+        require(granted[msg.sender] > 0);
+        (bool ok, ) = msg.sender.call{value: granted[msg.sender]}(""); // want
+        require(ok);
+        granted[msg.sender] = 0;
+    }
+
+    function claimAsOwner() external {
+        require(msg.sender == owner);
+        (bool ok, ) = msg.sender.call{value: granted[msg.sender]}("");
+        require(ok);
+        granted[msg.sender] = 0;
+    }
+}
+
 contract Totals {
     uint256 public assets;
     uint256 public shares;
