@@ -63,10 +63,10 @@ func hashesRecordedClock(value *evm.Term) bool {
 	return false
 }
 
-// countsPeriods reports whether the clock is divided first, as for the day of the week.
+// countsPeriods reports whether the clock is divided first, as for the day of the week, or is the time since some event.
 func countsPeriods(clock *evm.Term) bool {
 	for part := range clock.Parts(evm.FromClock) {
-		if part.Op == evm.Div {
+		if part.Op == evm.Div || part.Op == evm.Sub && part.Args[1].From(evm.FromStorage) {
 			return true
 		}
 	}
@@ -141,7 +141,11 @@ func (p *pass) reportDraw(operation *evm.Operation) bool {
 		source = "the block's hash or randomness"
 	}
 	c := Candidate{Kind: "draw", Event: &operation.Event}
-	c.Position, c.Related = Place(c.Event, Innermost, "the block's value is read here")
+	depth := Innermost
+	if operation.Op == evm.Mod {
+		depth = outsideHelpers(c.Event)
+	}
+	c.Position, c.Related = Place(c.Event, depth, "the draw is made here")
 	c.Message = fmt.Sprintf("This draw comes from %s, so a caller or a validator can know or pick the outcome in advance.", source)
 	if branch != nil {
 		c.Related = append(c.Related, StepAt(&branch.Event, "the draw decides this branch"))

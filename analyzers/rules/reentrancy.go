@@ -31,7 +31,9 @@ const (
 
 // An exposure is a late write together with a way back in that sees the old value.
 type exposure struct {
-	write    *evm.Write
+	write *evm.Write
+	// against is what the call is wrongly ordered against: the write, or the check of a batch.
+	against  *evm.Event
 	reliance reliance
 	door     *evm.Entry
 	// partner is set when the harm is that the door combines the old value with this one, which is already updated.
@@ -63,12 +65,13 @@ func findReentrancy(p *pass) {
 func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found bool) {
 	seen := map[*evm.Term]bool{}
 	for _, write := range call.Entry.Writes {
-		e := exposure{write: write}
+		e := exposure{write: write, against: &write.Event}
+		overrun := overrunCap(call, write)
 		switch {
 		case seen[write.Address] && write.Bits == 256:
 			continue
-		case reach == handedOver && overrunsCap(call, write):
-			e.reliance = guarding
+		case reach == handedOver && overrun != nil:
+			e.reliance, e.against = guarding, &overrun.Event
 		case !call.Precedes(&write.Event) || isSettledBefore(call, write) || isRestored(call.Entry, write.Variable):
 			continue
 		default:
@@ -101,20 +104,20 @@ func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found
 	return worst, found
 }
 
-// overrunsCap matches a batch that checks a count once, and then raises it and calls out item by item.
+// overrunCap returns the check of a batch that tests a count once, and then raises it and calls out item by item.
 // The later items are the late writes.
-func overrunsCap(call *evm.Call, write *evm.Write) bool {
+func overrunCap(call *evm.Call, write *evm.Write) *evm.Branch {
 	if added, _ := write.Change(); call.Loop == nil || !call.Loop.Contains(write.Loop) || !added.Is(1) || write.Address.From(evm.FromLoop) {
-		return false
+		return nil
 	}
 	for condition := range call.Conditions.All() {
 		check := condition.Branch
 		if check != nil && check.Check && !check.Generated && !call.Loop.Contains(check.Loop) && condition.Term.From(evm.FromInput) &&
 			condition.Term.Reads(write.Variable) && !isOverflowCheck(condition.Term) {
-			return true
+			return check
 		}
 	}
-	return false
+	return nil
 }
 
 // isSettledBefore reports whether the late write only follows up one made before the call: it frees a lock,
@@ -193,7 +196,7 @@ func (p *pass) reportReentrancy(call *evm.Call, reach reach, e exposure) {
 		kind = "same-function"
 		message = fmt.Sprintf("%s is updated only after this call, so the callee can enter %s again and use its old value.", name, quoteEntry(e.door))
 	}
-	position, steps := Place(&call.Event, partingDepth(&call.Event, &e.write.Event), "the call that can come back")
+	position, steps := Place(&call.Event, partingDepth(&call.Event, e.against), "the call that can come back")
 	steps = append(steps, StepAt(&e.write.Event, name+" is updated here, too late"))
 	if e.door != call.Entry && e.door.Function != nil {
 		steps = append(steps, Step{e.door.Function.NameSpan, quoteEntry(e.door) + " can be called in between"})
