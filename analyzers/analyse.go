@@ -44,15 +44,6 @@ func Analyse(unit *solc.Unit, model string) *Analysis {
 	return a
 }
 
-// Candidates returns the unscored candidates of a unit, for training.
-func Candidates(unit *solc.Unit) []*rules.Candidate {
-	var candidates []*rules.Candidate
-	for _, compiled := range unit.Contracts {
-		candidates = append(candidates, findCandidates(evm.Analyse(compiled))...)
-	}
-	return candidates
-}
-
 func findCandidates(contract *evm.Contract) []*rules.Candidate {
 	var candidates []*rules.Candidate
 	for _, rule := range rules.All {

@@ -169,8 +169,10 @@ func (a *authority) ofComparison(t *Term) Access {
 		}
 		return a.ofAccount(other)
 	}
-	if holds && value.Op == Equal && (value.From(FromSigner) || provesKnowledge(value.Args[0], value.Args[1]) || provesKnowledge(value.Args[1], value.Args[0])) {
-		return Holder
+	if holds && value.Op == Equal {
+		if x, y := value.Args[0], value.Args[1]; value.From(FromSigner) || provesKnowledge(x, y) || provesKnowledge(y, x) {
+			return Holder
+		}
 	}
 	access := Anyone
 	for part := range value.Parts(FromStorage | FromCall) {
@@ -224,12 +226,18 @@ func (a *authority) ofRecord(stored, test *Term, holds bool) Access {
 		return Anyone
 	case IsMembershipTest(test, holds) && !a.open[place.Variable]:
 		return Admin
-	case len(place.Keys) > 1 && place.Keys[len(place.Keys)-1].From(FromCaller) && place.KeyedBy(FromInput|FromStorage|FromParameter) && (holds || test.Op == Less):
+	case isApproval(place) && (holds || test.Op == Less):
 		return Holder
 	case IsMembershipTest(test, holds):
 		return Member
 	}
 	return Anyone
+}
+
+// isApproval matches what some other account or item has granted to the caller.
+func isApproval(place *Place) bool {
+	last := len(place.Keys) - 1
+	return last > 0 && place.Keys[last].From(FromCaller) && place.KeyedBy(FromInput|FromStorage|FromParameter)
 }
 
 // IsMembershipTest reports whether a test passes only when a record is set: not zero, equal to a constant, or above one.
@@ -271,7 +279,8 @@ func (c *Call) DeclaredView() bool {
 		return false
 	}
 	declaration := callee.Declaration
-	return declaration.Kind == "VariableDeclaration" && callee.Kind == "MemberAccess" || declaration.Mutability == "view" || declaration.Mutability == "pure"
+	isGetter := declaration.Kind == "VariableDeclaration" && callee.Kind == "MemberAccess"
+	return isGetter || declaration.Mutability == "view" || declaration.Mutability == "pure"
 }
 
 // RunsOnce reports whether the entry point turns one of the event's own conditions false for every later

@@ -240,7 +240,8 @@ func (b *Bounds) atMost(x, y *Term, depth int) bool {
 		return true
 	}
 	for _, o := range b.orderings {
-		if (sameValue(o.low, x) || isPartOf(x, o.low) || x.Op == Const && o.low.Op == Const && !x.Value.Gt(&o.low.Value)) && b.atMost(o.high, y, depth-2) {
+		isBelow := sameValue(o.low, x) || isPartOf(x, o.low) || x.Op == Const && o.low.Op == Const && !x.Value.Gt(&o.low.Value)
+		if isBelow && b.atMost(o.high, y, depth-2) {
 			return true
 		}
 	}

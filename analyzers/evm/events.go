@@ -35,7 +35,6 @@ type Entry struct {
 	// Rechecks test storage in a way that earlier conditions already decide, unless a callback changed it.
 	Rechecks   []*Branch
 	Operations []*Operation
-	Logs       []*Log
 	Exits      []*Exit
 	// Err says why part of the entry point was not analysed.
 	Err error
@@ -191,12 +190,6 @@ type Operation struct {
 	// Bits and Signed give the declared type of the result of arithmetic or of a Cast.
 	Bits   int
 	Signed bool
-}
-
-// A Log emits an event.
-type Log struct {
-	Event
-	Topics, Data []*Term
 }
 
 // An Exit ends the call successfully.

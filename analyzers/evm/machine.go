@@ -255,13 +255,12 @@ func (b *builder) assign(s *state, place *Place, value *Term) {
 	s.storage = &storage{previous: s.storage, address: place.Address, transient: place.Transient, word: word}
 }
 
+// log only matters in that it publishes the outcome of a call.
 func (m *machine) log(topics int) {
-	log := &Log{Event: m.event(), Data: m.popRange()}
+	m.mix(m.popRange()...).markUsed(true)
 	for range topics {
-		log.Topics = append(log.Topics, m.pop())
+		m.pop().markUsed(true)
 	}
-	m.mix(slices.Concat(log.Data, log.Topics)...).markUsed(true)
-	m.entry.Logs = append(m.entry.Logs, log)
 }
 
 func (m *machine) exit(op vm.OpCode, values []*Term) {

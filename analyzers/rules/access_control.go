@@ -67,7 +67,8 @@ func findAccessControl(p *pass) {
 }
 
 func destruction(exit *evm.Exit) opening {
-	o := opening{kind: "selfdestruct", event: &exit.Event, strength: textbook, power: "destroy the contract or take all its Ether", flags: evidence{"runs-code": true}}
+	o := opening{event: &exit.Event, flags: evidence{"runs-code": true}}
+	o.explain("selfdestruct", textbook, "destroy the contract or take all its Ether", nil, "")
 	if dependsOnState(o.event, nil) || isPaidFor(o.event) {
 		o.strength = doubtful
 	}

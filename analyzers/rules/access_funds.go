@@ -16,8 +16,9 @@ func (r *roles) judgeBalance(o *opening, write *evm.Write) {
 	name, entry, account := quoteVariable(write.Variable), write.Entry, write.Keys[0]
 	added, subtracted := write.Change()
 	o.flags["moves-funds"] = true
+	takes := subtracted != nil || write.Value.Is(0) && paysCaller(entry)
 	switch {
-	case (subtracted != nil || write.Value.Is(0) && paysCaller(entry)) && isInput(account) && !consultsSpender(entry, account) && !paysOut(entry, account):
+	case takes && isInput(account) && !consultsSpender(entry, account) && !paysOut(entry, account):
 		o.explain("take-balance", textbook, "take from any account's entry in "+name+" without its consent", nil, "")
 		// A liquidation takes from another account too, but repays for it or consults a price.
 		trades := slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return !makesPayment(call) || pullsPayment(call) })
@@ -216,8 +217,7 @@ func onlyChecksFunds(event *evm.Event) bool {
 			return true
 		}
 		for part := range r.Parts(evm.FromStorage | evm.FromCall) {
-			if part.Op == evm.Stored && !isRestored(event.Entry, part.Place.Variable) && (part.Bits != 160 || len(part.Place.Keys) > 0) && !isPauseSwitch(part) ||
-				part.Op == evm.Result && !isOwnTokenBalance(part) && !makesPayment(part.Call) && !part.Call.IsDelegate() && !isInput(part.Call.Target) {
+			if part.Op == evm.Stored && isRecord(event.Entry, part) || part.Op == evm.Result && isOutsideVerdict(part) {
 				return true
 			}
 		}
@@ -225,9 +225,22 @@ func onlyChecksFunds(event *evm.Event) bool {
 	})
 }
 
+// isRecord reports whether stored state is more than a lock, a pause switch or the address of a token.
+func isRecord(entry *evm.Entry, stored *evm.Term) bool {
+	isAddress := stored.Bits == 160 && len(stored.Place.Keys) == 0
+	return !isAddress && !isRestored(entry, stored.Place.Variable) && !isPauseSwitch(stored)
+}
+
+// isOutsideVerdict reports whether a call's result tells more than holdings or a payment's success, and is not the caller's to choose.
+func isOutsideVerdict(result *evm.Term) bool {
+	call := result.Call
+	return !isOwnTokenBalance(result) && !makesPayment(call) && !call.IsDelegate() && !isInput(call.Target)
+}
+
 // keepsFunds reports whether the contract has something to lose: an admin, accounts, or its users' approvals.
 func (r *roles) keepsFunds() bool {
-	return r.hasAdmin || r.keepsAccounts() || slices.ContainsFunc(r.Entries, func(entry *evm.Entry) bool { return slices.ContainsFunc(entry.Calls, pullsPayment) })
+	pulls := func(entry *evm.Entry) bool { return slices.ContainsFunc(entry.Calls, pullsPayment) }
+	return r.hasAdmin || r.keepsAccounts() || slices.ContainsFunc(r.Entries, pulls)
 }
 
 func (r *roles) keepsAccounts() bool {

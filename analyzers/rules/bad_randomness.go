@@ -85,7 +85,8 @@ func isCount(modulus *evm.Term) bool {
 // isReduced reports whether a value is cut down to a small range, which an identifier or a commitment never is.
 func isReduced(entry *evm.Entry, value *evm.Term) bool {
 	return slices.ContainsFunc(entry.Operations, func(operation *evm.Operation) bool {
-		return operation.Op == evm.Mod && operation.Result.Contains(value) || operation.Op == evm.Cast && operation.Bits <= 64 && operation.Left.Contains(value)
+		return operation.Op == evm.Mod && operation.Result.Contains(value) ||
+			operation.Op == evm.Cast && operation.Bits <= 64 && operation.Left.Contains(value)
 	}) || slices.ContainsFunc(resultsOf(entry), func(result *evm.Term) bool { return cutsDown(result, value) }) ||
 		slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool { return !branch.Generated && cutsDown(branch.Condition, value) })
 }
@@ -102,14 +103,16 @@ func cutsDown(whole, value *evm.Term) bool {
 
 // isGuessed reports whether callers win by matching a stored value, or the value seeds a later draw.
 func (p *pass) isGuessed(variable *evm.Variable) bool {
+	reduces := func(operation *evm.Operation) bool {
+		return (operation.Op == evm.Mod || operation.Op == evm.Cast && operation.Bits <= 64) && operation.Left.Reads(variable)
+	}
+	matches := func(branch *evm.Branch) bool {
+		test, _ := branch.Condition.Tested()
+		return test.Op == evm.Equal && test.Reads(variable) && (!branch.Check || test.From(evm.FromInput) && !test.From(evm.FromHash))
+	}
 	return slices.ContainsFunc(p.Entries, func(entry *evm.Entry) bool {
-		return slices.ContainsFunc(entry.Operations, func(operation *evm.Operation) bool { return operation.Op == evm.Mod && operation.Left.Reads(variable) }) ||
-			slices.ContainsFunc(entry.Calls, makesPayment) && slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool {
-				test, _ := branch.Condition.Tested()
-				return test.Op == evm.Equal && test.Reads(variable) && (!branch.Check || test.From(evm.FromInput) && !test.From(evm.FromHash))
-			}) || slices.ContainsFunc(entry.Operations, func(operation *evm.Operation) bool {
-			return operation.Op == evm.Cast && operation.Bits <= 64 && operation.Left.Reads(variable)
-		})
+		return slices.ContainsFunc(entry.Operations, reduces) ||
+			slices.ContainsFunc(entry.Calls, makesPayment) && slices.ContainsFunc(entry.Branches, matches)
 	})
 }
 

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -43,7 +44,8 @@ func requirements(event *evm.Event) iter.Seq[requirement] {
 
 // hasFreeAlternative reports whether the caller's arguments alone can satisfy an Or.
 func hasFreeAlternative(condition *evm.Term) bool {
-	return condition.IsLogical() && condition.Op == evm.Or && slices.ContainsFunc(condition.Args, func(side *evm.Term) bool { return side.Sources == evm.FromInput })
+	return condition.IsLogical() && condition.Op == evm.Or &&
+		slices.ContainsFunc(condition.Args, func(side *evm.Term) bool { return side.Sources == evm.FromInput })
 }
 
 func requires(event *evm.Event, matches func(requirement) bool) bool {
@@ -80,7 +82,7 @@ func dependsOnState(event *evm.Event, ignored *evm.Variable) bool {
 		for part := range r.Parts(evm.FromStorage | evm.FromCall | evm.FromClock | evm.FromEntropy | evm.FromHash) {
 			switch {
 			case part.Op == evm.Stored:
-				if part.Place.Variable != ignored && isControlled(part.Place.Variable) && !isPauseSwitch(part) && !isRestored(event.Entry, part.Place.Variable) {
+				if v := part.Place.Variable; v != ignored && isControlled(v) && !isPauseSwitch(part) && !isRestored(event.Entry, v) {
 					return true
 				}
 			case part.Op == evm.Result && !isInput(part.Call.Target), part.Op == evm.Hash, part.Op < evm.Const && len(part.Args) == 0:
@@ -143,6 +145,12 @@ func storesCallersChoice(write *evm.Write) bool {
 
 // isInput reports whether a value is one of the call's arguments, unchanged.
 func isInput(value *evm.Term) bool { return value != nil && value.Bare().Op == evm.Input }
+
+// stepOf returns what a write adds or subtracts, or nil if it overwrites.
+func stepOf(write *evm.Write) *evm.Term {
+	added, subtracted := write.Change()
+	return cmp.Or(added, subtracted)
+}
 
 // storedBy returns the first write of an entry point that a value flows into, or nil.
 func storedBy(entry *evm.Entry, value *evm.Term) *evm.Write {

@@ -49,7 +49,8 @@ func (p *pass) checkPayout(call *evm.Call) bool {
 	chosen := p.isChosen(recipient)
 	strength := doubtful
 	// A caller who passes in the list can leave the blocker out.
-	passedIn := list.KeyedBy(evm.FromCaller) || slices.ContainsFunc(list.Keys, func(key *evm.Term) bool { return isInput(key) && key.From(evm.FromLoop) })
+	passedIn := list.KeyedBy(evm.FromCaller) ||
+		slices.ContainsFunc(list.Keys, func(key *evm.Term) bool { return isInput(key) && key.From(evm.FromLoop) })
 	// So can an admin who may edit it, but nobody can mend a list that was fixed at deployment.
 	editable := slices.ContainsFunc(list.Writes, func(write *evm.Write) bool { return write.Entry.Kind != evm.Constructor })
 	switch {
@@ -191,22 +192,26 @@ func growthAccess(write *evm.Write) evm.Access {
 	return write.Access()
 }
 
+// isLimited reports whether a count can only grow once, or while it is below a limit.
 func isLimited(growth *evm.Write) bool {
-	return growth.RunsOnce() && len(growth.Keys) == 0 && growth.Loop == nil && requires(&growth.Event, func(r requirement) bool { return r.Reads(growth.Variable) }) ||
-		requires(&growth.Event, func(r requirement) bool {
-			test, holds := r.Tested()
-			if test.Op != evm.Less && test.Op != evm.Equal || isOverflowCheck(r.Term) || test.From(evm.FromLoop) && growth.Loop == nil {
-				return false
-			}
-			low, high := test.Args[0], test.Args[1]
-			if test.Op == evm.Equal {
-				return high.Op == evm.Const && low.Reads(growth.Variable)
-			}
-			if !holds {
-				low, high = high, low
-			}
-			return low.Reads(growth.Variable) && !high.Reads(growth.Variable) && !high.From(evm.FromInput|evm.FromLoop) && (high.Op != evm.Const || high.Bits < 32)
-		})
+	once := len(growth.Keys) == 0 && growth.Loop == nil && growth.RunsOnce()
+	return requires(&growth.Event, func(r requirement) bool { return once && r.Reads(growth.Variable) || caps(r.Term, growth) })
+}
+
+func caps(condition *evm.Term, growth *evm.Write) bool {
+	test, holds := condition.Tested()
+	if test.Op != evm.Less && test.Op != evm.Equal || isOverflowCheck(condition) || test.From(evm.FromLoop) && growth.Loop == nil {
+		return false
+	}
+	count, limit := test.Args[0], test.Args[1]
+	if test.Op == evm.Equal {
+		return limit.Op == evm.Const && count.Reads(growth.Variable)
+	}
+	if !holds {
+		count, limit = limit, count
+	}
+	isFirm := !limit.Reads(growth.Variable) && !limit.From(evm.FromInput|evm.FromLoop) && (limit.Op != evm.Const || limit.Bits < 32)
+	return isFirm && count.Reads(growth.Variable)
 }
 
 func (p *pass) reportGrowth(branch *evm.Branch, count *evm.Place, growth *evm.Write, resumes bool) {
@@ -234,7 +239,8 @@ func (p *pass) reportGrowth(branch *evm.Branch, count *evm.Place, growth *evm.Wr
 	p.report(Candidate{
 		Kind: "unbounded-loop", Position: position, Related: append(steps, StepAt(&growth.Event, name+" grows here, with no limit")),
 		Event: &branch.Event, Variable: count.Variable, Cause: &growth.Event,
-		Message: fmt.Sprintf("This loop runs over all of %s, which %s can grow through %s until %s runs out of gas.", name, grower, quoteEntry(growth.Entry), quoteEntry(entry)),
+		Message: fmt.Sprintf("This loop runs over all of %s, which %s can grow through %s until %s runs out of gas.",
+			name, grower, quoteEntry(growth.Entry), quoteEntry(entry)),
 	}, strength, evidence{
 		"anyone-grows": open, "own-list": ownList, "loop-writes": writes, "loop-calls": calls,
 		"can-stop-early": stopsEarly, "admin-only": adminOnly,

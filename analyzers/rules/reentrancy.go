@@ -87,7 +87,7 @@ func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found
 				e.door = doors[i]
 			}
 		}
-		if added, subtracted := write.Change(); e.door == nil && e.reliance == sizing && reach == handedOver && added == nil && subtracted == nil && !found {
+		if e.door == nil && e.reliance == sizing && reach == handedOver && stepOf(write) == nil && !found {
 			e.door = otherWriter(doors, write)
 			e.lost = e.door != nil
 		}
@@ -159,7 +159,7 @@ func relianceOn(call *evm.Call, late *evm.Write) reliance {
 	case holds(call.Value) || holds(call.Data) || holds(call.Target) || holds(late.Value) && !readAfter:
 		return sizing
 	}
-	if added, subtracted := late.Change(); readAfter && added == nil && subtracted == nil && late.Value.From(evm.FromStorage) {
+	if readAfter && stepOf(late) == nil && late.Value.From(evm.FromStorage) {
 		// The code reads the value afresh and builds the new one from that, so the earlier look is not what it acts on.
 		return unused
 	}
@@ -173,8 +173,7 @@ func relianceOn(call *evm.Call, late *evm.Write) reliance {
 
 // isRechecked reports whether a flag is tested again between the call and the write that sets it, so that of two nested calls one fails.
 func isRechecked(call *evm.Call, late *evm.Write) bool {
-	added, subtracted := late.Change()
-	return added == nil && subtracted == nil && !call.Value.Reads(late.Variable) && !call.Data.Reads(late.Variable) &&
+	return stepOf(late) == nil && !call.Value.Reads(late.Variable) && !call.Data.Reads(late.Variable) &&
 		slices.ContainsFunc(call.Entry.Rechecks, func(check *evm.Branch) bool {
 			return check.Condition.Reads(late.Variable) && call.Precedes(&check.Event) && check.Precedes(&late.Event)
 		})
@@ -233,7 +232,9 @@ func settlesClaim(call *evm.Call, e exposure) bool {
 		return false
 	}
 	paysEther := call.SendsEther() && !call.HasSelector
-	return e.write.KeyedBy(evm.FromCaller) && !isInput(e.write.Value) || e.reliance == guarding && e.write.Value.Op == evm.Const && e.write.Bits <= 8 || paysEther
+	debitsCaller := e.write.KeyedBy(evm.FromCaller) && !isInput(e.write.Value)
+	setsFlag := e.reliance == guarding && e.write.Value.Op == evm.Const && e.write.Bits <= 8
+	return debitsCaller || setsFlag || paysEther
 }
 
 func reentrancyStrength(call *evm.Call, reach reach, e exposure) float64 {

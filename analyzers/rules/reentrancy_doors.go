@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/ethereum/go-ethereum/core/vm"
@@ -165,11 +164,7 @@ func (p *pass) tornPair(doors []*evm.Entry, call *evm.Call, late *evm.Write) (do
 	return nil, ""
 }
 
-func stepOf(write *evm.Write) *evm.Term {
-	added, subtracted := write.Change()
-	return cmp.Or(added, subtracted)
-}
-
 func publishes(entry *evm.Entry, variable *evm.Variable) bool {
-	return entry.Kind == evm.External && !entry.ChangesState() && slices.ContainsFunc(resultsOf(entry), func(result *evm.Term) bool { return result.Reads(variable) })
+	return entry.Kind == evm.External && !entry.ChangesState() &&
+		slices.ContainsFunc(resultsOf(entry), func(result *evm.Term) bool { return result.Reads(variable) })
 }

@@ -49,12 +49,13 @@ func lateSettlement(query, payout *evm.Call) *evm.Call {
 	if !slices.ContainsFunc(query.Args, (*evm.Term).IsSender) || query.Target.From(evm.FromInput) {
 		return nil
 	}
-	if !answers(query, payout.Value) && !answers(query, payout.Data) && !requires(&payout.Event, func(r requirement) bool { return answers(query, r.Term) }) {
+	sizes := answers(query, payout.Value) || answers(query, payout.Data)
+	if !sizes && !requires(&payout.Event, func(r requirement) bool { return answers(query, r.Term) }) {
 		return nil
 	}
 	settles := func(call *evm.Call) bool {
-		_, pays := call.Payment()
-		return call.Target == query.Target && !call.IsStatic() && !call.DeclaredView() && slices.ContainsFunc(call.Args, (*evm.Term).IsSender) && (!pays || pullsPayment(call))
+		changes := call.Target == query.Target && !call.IsStatic() && !call.DeclaredView()
+		return changes && slices.ContainsFunc(call.Args, (*evm.Term).IsSender) && (!makesPayment(call) || pullsPayment(call))
 	}
 	if i := slices.IndexFunc(payout.Entry.Calls, settles); i >= 0 && payout.Precedes(&payout.Entry.Calls[i].Event) {
 		return payout.Entry.Calls[i]
