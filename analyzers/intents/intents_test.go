@@ -102,3 +102,19 @@ func TestBareBytecodeShowsTheSameIntents(t *testing.T) {
 		}
 	}
 }
+
+func TestAMintRaisesTheScoreAndDrivesIt(t *testing.T) {
+	model, err := intent.Load(intent.Embedded(), intent.V2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	examples := example.FindAllStringSubmatch(intents.Page(intent.Mint), -1)
+	bad, good := intents.Read(solctest.Source(t, examples[0][1]).Contracts[0].Definition), intents.Read(solctest.Source(t, examples[1][1]).Contracts[0].Definition)
+	minting, fixed := model.Predict(bad.Functions), model.Predict(good.Functions)
+	if minting.Scores[intent.Mint] <= fixed.Scores[intent.Mint] {
+		t.Errorf("the scores are %.2f with a mint and %.2f without", minting.Scores[intent.Mint], fixed.Scores[intent.Mint])
+	}
+	if name := bad.Places[minting.Driver(intent.Mint)].Name; name != "sync" {
+		t.Errorf("the score rests on %s", name)
+	}
+}

@@ -32,7 +32,7 @@ type Verdict struct {
 	Model             string
 }
 
-var shippedModel = sync.OnceValues(func() (*intent.Model, error) { return intent.Load(intent.Embedded(), intent.V1) })
+var shippedModel = sync.OnceValues(func() (*intent.Model, error) { return intent.Load(intent.Embedded(), intent.V2) })
 
 // Confidence combines the strength of the evidence, which is 0 if there is none, with the model's score.
 func Confidence(strength, score float64, partial bool) float64 {

@@ -14,11 +14,16 @@ type Classifier struct {
 	norm   *nn.Norm
 	reader *nn.BiLSTM
 	dense  *nn.Linear
+	// single scores each function alone. One line in sixty functions reaches the verdict this way sooner than through the BiLSTM.
+	single *nn.Linear
 }
 
 // NewClassifier adds the weights of a classifier to params. It has as many units each way as a vector has features.
 func NewClassifier(params *nn.Params, width int) *Classifier {
-	return &Classifier{params.Norm("classifier.norm", width), params.BiLSTM("reader", width, width), params.Linear("verdict", 2*width, int(Count))}
+	return &Classifier{
+		norm: params.Norm("classifier.norm", width), reader: params.BiLSTM("reader", width, width),
+		dense: params.Linear("verdict", 2*width, int(Count)), single: params.Linear("single", width, int(Count)),
+	}
 }
 
 // Logits returns one row per contract, given the stacked vectors and each contract's number of functions.
@@ -32,8 +37,9 @@ func (c *Classifier) Logits(tape *nn.Tape, vectors *nn.Tensor, functions []int) 
 		}
 		parts = append(parts, count)
 	}
-	states := c.reader.Apply(tape, c.norm.Apply(tape, vectors), lengths)
-	return tape.MaxPool(c.dense.Apply(tape, tape.Dropout(states, 0.5)), parts)
+	vectors = c.norm.Apply(tape, vectors)
+	together := c.dense.Apply(tape, tape.Dropout(c.reader.Apply(tape, vectors, lengths), 0.5))
+	return tape.Add(tape.MaxPool(together, parts), tape.MaxPool(c.single.Apply(tape, vectors), functions))
 }
 
 // A FunctionEncoder turns each function into one row.

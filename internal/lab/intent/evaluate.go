@@ -41,7 +41,7 @@ func (l *Lab) newEvaluation() (*evaluation, error) {
 	e := &evaluation{Lab: l, systems: []string{keywordSystem}}
 	for _, name := range []string{model.V1, fromScratch, model.V2} {
 		loaded, err := model.Load(os.DirFS(l.folderOf(name)), name)
-		if err != nil && name != model.V1 {
+		if err != nil && name == fromScratch {
 			l.logf("%s is left out: %v", name, err)
 			continue
 		} else if err != nil {
@@ -136,10 +136,15 @@ func (l *Lab) Evaluate(names []string) error {
 	if err != nil {
 		return err
 	}
+	var unseen []judged
 	for _, name := range names {
 		records, err := e.judge(name)
 		if err != nil {
 			return err
+		}
+		// These are tokens of the same kind and age as those that trained.
+		if slices.Contains([]string{"held-out", "read", "validation", "audited"}, name) {
+			unseen = append(unseen, records...)
 		}
 		switch name {
 		case "read", "renamed":
@@ -153,16 +158,23 @@ func (l *Lab) Evaluate(names []string) error {
 			e.anyWarning(records)
 		case "honeybadger":
 			e.oneIntent(records, model.Honeypot)
-		default:
-			e.againstRules(records)
 		}
+	}
+	if len(unseen) > 0 {
+		e.againstRules(unseen)
 	}
 	return nil
 }
 
-// againstRules leaves out the systems that made the labels, and the tokens whose analysis is partial.
+// againstRules leaves out the systems that made the labels, copies, and the tokens whose analysis is partial.
 func (e *evaluation) againstRules(records []judged) {
-	records = slices.DeleteFunc(slices.Clone(records), func(record judged) bool { return record.Partial })
+	seen := map[string]bool{}
+	records = slices.DeleteFunc(records, func(record judged) bool {
+		isCopy := seen[record.Hash]
+		seen[record.Hash] = true
+		return isCopy || record.Partial
+	})
+	e.logf("\n## Against the rules")
 	e.table(fmt.Sprintf("F1, rule-made labels of %d tokens", len(records)), records, e.systems[:len(e.systems)-2],
 		func(record judged, intent model.Intent) (bool, bool) {
 			return record.says(evidenceSystem, intent), true

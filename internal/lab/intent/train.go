@@ -14,12 +14,14 @@ import (
 // fromScratch is V2 without pre-training. It only serves the comparison.
 const fromScratch = model.V2 + "-scratch"
 
+const tunedSuffix = "-tuned"
+
 const (
 	focalGamma = 2
 
 	embeddingSteps = 1500
 	tuningSteps    = 3000
-	firstSteps     = 1200
+	firstSteps     = 2200
 	balancedSteps  = 200
 )
 
@@ -41,7 +43,7 @@ func (l *Lab) Train(ctx context.Context, name string) error {
 	if name == model.V1 {
 		err = l.trainBag(ctx, trained, nn.Merge(encoder, classifier), set)
 	} else {
-		err = l.tuneEncoder(ctx, trained, encoder, set)
+		err = l.tunedEncoder(ctx, trained, encoder, set)
 	}
 	if err != nil {
 		return err
@@ -54,7 +56,10 @@ func (l *Lab) Train(ctx context.Context, name string) error {
 			return err
 		}
 	}
-	return save(l.folderOf(name), name, nn.Merge(encoder, classifier))
+	if err := save(l.folderOf(name), name, nn.Merge(encoder, classifier)); err != nil {
+		return err
+	}
+	return os.RemoveAll(l.cached(model.FileName(name + tunedSuffix)))
 }
 
 // folderOf keeps the model that does not ship out of the embedded folder.
@@ -83,6 +88,20 @@ func (l *Lab) trainBag(ctx context.Context, trained *model.Model, params *nn.Par
 	}
 	trained.Encoder.(*model.Bag).FitHighlight(sequencesOf(sample), random)
 	return nil
+}
+
+// tunedEncoder keeps the tuned encoder in the cache until the whole model is done, so that an interrupted run need not tune it again.
+func (l *Lab) tunedEncoder(ctx context.Context, trained *model.Model, encoder *nn.Params, set *trainingSet) error {
+	name := trained.Name + tunedSuffix
+	if _, err := os.Stat(l.cached(model.FileName(name))); err != nil {
+		if err := l.tuneEncoder(ctx, trained, encoder, set); err != nil {
+			return err
+		}
+		if err := save(l.cached(""), name, encoder); err != nil {
+			return err
+		}
+	}
+	return model.Read(os.DirFS(l.cached("")), name, encoder)
 }
 
 // tuneEncoder teaches the encoder to tell in which functions an intent takes effect or is controlled.
@@ -127,7 +146,7 @@ func (l *Lab) tuneEncoder(ctx context.Context, trained *model.Model, encoder *nn
 
 // trainClassifier runs the paper's two rounds on fixed function vectors: all contracts, then a class-balanced draw at a tenth of the rate.
 func (l *Lab) trainClassifier(ctx context.Context, trained *model.Model, params *nn.Params, set *trainingSet) error {
-	const rate = 2e-3
+	const rate = 5e-3
 	all := model.Encode(trained.Encoder, sequencesOf(set.functions))
 	vectors := func(tape *nn.Tape, functions []int) *nn.Tensor {
 		return tape.Stack(pick(all, functions), trained.Width)
