@@ -11,6 +11,7 @@ import (
 	"solward/internal/baseline"
 	"solward/internal/config"
 	"solward/internal/suppress"
+	"solward/solc/project"
 	"solward/solc/syntax"
 )
 
@@ -221,7 +222,7 @@ func (r *run) moved(entry baseline.Entry) bool {
 
 // isStale reports whether an unmatched entry of the baseline in dir can match nothing that this run left out.
 func (r *run) isStale(entry baseline.Entry, dir string) bool {
-	asked := r.checked[entry.File] != nil || slices.ContainsFunc(r.folders, func(folder string) bool { return Within(entry.File, folder) })
+	asked := r.checked[entry.File] != nil || slices.ContainsFunc(r.folders, func(folder string) bool { return project.Within(entry.File, folder) })
 	skipped := slices.ContainsFunc(r.problemsOf[entry.File], func(problem Problem) bool { return problem.Function == entry.Function })
 	switch {
 	case !asked, skipped && entry.Rule != notAnalysed:

@@ -7,7 +7,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"solward/internal/config"
 	"solward/solc/project"
@@ -94,7 +93,7 @@ func (r *run) filesOf(path string) []string {
 		return nil
 	case err != nil:
 		r.misdirect(path, err.Error())
-	case slices.Equal(files, []string{path}) && !strings.EqualFold(filepath.Ext(path), ".sol"):
+	case slices.Equal(files, []string{path}) && !project.IsSolidity(path):
 		r.misdirect(path, "not a Solidity file: its name does not end in .sol")
 		return nil
 	case slices.Equal(files, []string{path}):
@@ -132,7 +131,7 @@ func (r *run) selectIn(folder string, discovered []string) []string {
 	for settings := range configs {
 		// A pattern that spells out a folder of tests or dependencies names it, as the command line could.
 		for _, root := range settings.IncludeRoots() {
-			if !Within(root, folder) {
+			if !project.Within(root, folder) {
 				continue
 			}
 			named, err := r.Snapshot.Discover([]string{root})
@@ -152,12 +151,6 @@ func (r *run) selectIn(folder string, discovered []string) []string {
 func missingInclude(settings *config.Config, root string) Problem {
 	name, _ := filepath.Rel(settings.Dir, root)
 	return fileProblem(filepath.Join(settings.Dir, config.FileName), "`include` names `"+filepath.ToSlash(name)+"`, which does not exist")
-}
-
-// Within reports whether path is folder or lies below it. Both must be clean.
-func Within(path, folder string) bool {
-	rest, found := strings.CutPrefix(path, strings.TrimSuffix(folder, string(filepath.Separator)))
-	return found && (rest == "" || rest[0] == filepath.Separator)
 }
 
 // plan groups files into tasks, each file under its own solward.toml.

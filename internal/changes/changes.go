@@ -29,7 +29,7 @@ func Named(request analyzers.Request) (analyzers.Request, error) {
 		} else if err != nil {
 			return request, err
 		}
-		if root := request.Roots[0]; !analyzers.Within(path, root) && !analyzers.Within(resolved, root) {
+		if root := request.Roots[0]; !project.Within(path, root) && !project.Within(resolved, root) {
 			return request, fmt.Errorf("%s is outside the working folder; run --changed from the top of the project", path)
 		}
 		if resolved != path {
@@ -48,7 +48,7 @@ func InGit(ctx context.Context, request analyzers.Request, staged bool, since st
 		return request, fmt.Errorf("--staged and --since need a git repository: %w", err)
 	}
 	for _, path := range request.Paths {
-		if !analyzers.Within(path, repository.Root) {
+		if !project.Within(path, repository.Root) {
 			return request, fmt.Errorf("%s is outside the git repository at %s", path, repository.Root)
 		}
 	}
@@ -99,14 +99,14 @@ type change struct {
 }
 
 func (c *change) useIndex(ctx context.Context, request *analyzers.Request) error {
-	texts, err := c.repository.Read(ctx, c.index, func(path string) bool { return isSource(path) || isBuildFile(path) || isSettings(path) })
+	texts, err := c.repository.Read(ctx, c.index, func(path string) bool { return project.IsSolidity(path) || isBuildFile(path) || isSettings(path) })
 	request.Snapshot = project.Disk(texts, missingFrom(c.index, c.paths)...)
 	return err
 }
 
 // addBefore describes the base commit. It keeps today's solward.toml, so that only the code makes a finding new.
 func (c *change) addBefore(ctx context.Context, request *analyzers.Request) error {
-	compiled := func(path string) bool { return isSource(path) || isBuildFile(path) }
+	compiled := func(path string) bool { return project.IsSolidity(path) || isBuildFile(path) }
 	texts, err := c.repository.Read(ctx, c.base, compiled)
 	if err != nil {
 		return err
@@ -124,7 +124,7 @@ func (c *change) addBefore(ctx context.Context, request *analyzers.Request) erro
 // deletes reports whether the change removes a source file.
 func (c *change) deletes(now *project.Snapshot) bool {
 	return slices.ContainsFunc(c.paths, func(path string) bool {
-		if !isSource(path) {
+		if !project.IsSolidity(path) {
 			return false
 		}
 		_, err := now.Read(path)
@@ -166,8 +166,6 @@ func affectedBy(paths []string, deleted bool) func(*project.Target) bool {
 		})
 	}
 }
-
-func isSource(path string) bool { return strings.EqualFold(filepath.Ext(path), ".sol") }
 
 func isBuildFile(path string) bool {
 	name := filepath.Base(path)

@@ -83,7 +83,7 @@ func (s *Snapshot) TestFolder(path string) (root, folder string) {
 		root, folder = found.root, found.tests
 	}
 	// A build file must not direct what we write to a place outside its project.
-	if folder == "" || !within(folder, root) {
+	if folder == "" || !Within(folder, root) {
 		folder = filepath.Join(root, "test")
 	}
 	return root, folder
@@ -152,7 +152,7 @@ func parseRemapping(root, line string) (remapping, bool) {
 	}
 	parsed.target = anchorPrefix(root, strings.TrimSpace(target))
 	// Foundry ends both sides with a slash, so "a=lib/a/src" and "a/=lib/a/src" mean the same.
-	if !isSolidity(parsed.prefix) && parsed.prefix != "" {
+	if !IsSolidity(parsed.prefix) && parsed.prefix != "" {
 		parsed.prefix = strings.TrimSuffix(parsed.prefix, "/") + "/"
 		parsed.target = anchorPrefix(root, parsed.target+"/")
 	}
@@ -195,7 +195,7 @@ func (s *Snapshot) readFoundry(c *config) bool {
 	c.tests = anchor(c.root, profile.Test)
 	c.libraries = anchorAll(c.root, append(profile.Libs, "dependencies")...)
 	c.ignored = anchorAll(c.root, profile.Test, profile.Script, profile.Out)
-	c.ignored = slices.DeleteFunc(c.ignored, func(folder string) bool { return within(c.sources[0], folder) })
+	c.ignored = slices.DeleteFunc(c.ignored, func(folder string) bool { return Within(c.sources[0], folder) })
 	c.searched, c.allowed = anchorAll(c.root, profile.IncludePaths...), anchorAll(c.root, profile.AllowPaths...)
 	c.detects, c.evmVersion = profile.AutoDetectRemappings, profile.EVMVersion
 	c.addRemappings("foundry.toml", profile.Remappings)

@@ -106,7 +106,7 @@ func components(path string) []string {
 
 // holdsSources is false for a folder beside its project's source folders, where only nested projects count.
 func (c scope) holdsSources() bool {
-	leadsThere := slices.ContainsFunc(c.project.sources, func(source string) bool { return within(source, c.path) })
+	leadsThere := slices.ContainsFunc(c.project.sources, func(source string) bool { return Within(source, c.path) })
 	return len(c.project.sources) == 0 || leadsThere || withinAny(c.path, c.project.sources)
 }
 
@@ -123,9 +123,9 @@ func (c scope) keeps(name string, folder bool) bool {
 	}
 	if !folder {
 		inSources := len(c.project.sources) == 0 || withinAny(path, c.project.sources)
-		return isSolidity(name) && (c.named || inSources && !strings.HasSuffix(lower, ".t.sol") && !strings.HasSuffix(lower, ".s.sol"))
+		return IsSolidity(name) && (c.named || inSources && !strings.HasSuffix(lower, ".t.sol") && !strings.HasSuffix(lower, ".s.sol"))
 	}
-	if slices.ContainsFunc(c.project.sources, func(source string) bool { return within(source, path) }) {
+	if slices.ContainsFunc(c.project.sources, func(source string) bool { return Within(source, path) }) {
 		return true
 	}
 	if name == "node_modules" || slices.Contains(c.project.libraries, path) || slices.Contains(c.project.ignored, path) {
@@ -169,7 +169,7 @@ func (s *search) walk(place scope) {
 		case types[name]&fs.ModeSymlink != 0:
 			links = append(links, name)
 		case !types[name].IsDir():
-			if isSolidity(name) && place.keeps(name, false) {
+			if IsSolidity(name) && place.keeps(name, false) {
 				s.add(child.path)
 			}
 		case place.keeps(name, true):
@@ -188,10 +188,10 @@ func (s *search) follow(place scope, name string) {
 	case !place.keeps(name, found.folder):
 	case !found.folder:
 		// A link to some other kind of file could show its lines in a report.
-		if isSolidity(found.real) {
+		if IsSolidity(found.real) {
 			s.add(child.path)
 		}
-	case !within(s.snapshot.lookUp(place.path).real, found.real):
+	case !Within(s.snapshot.lookUp(place.path).real, found.real):
 		s.walk(child.entered(s.snapshot))
 	}
 }

@@ -45,7 +45,7 @@ func (c *config) applyScript(settings []setting) {
 	c.overrides = map[string]*semver.Version{}
 	for _, setting := range settings {
 		version, isVersion := ParseRelease(setting.value)
-		file, isOverride := setting.under(isSolidity)
+		file, isOverride := setting.under(IsSolidity)
 		_, isSources := setting.under(func(key string) bool { return key == "sources" || key == "contracts_directory" })
 		_, isEVM := setting.under(func(key string) bool { return key == "evmVersion" })
 		_, isVyper := setting.under(func(key string) bool { return key == "vyper" })

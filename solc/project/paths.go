@@ -16,14 +16,14 @@ func ancestors(folder string) iter.Seq[string] {
 	}
 }
 
-// within reports whether path is folder or lies below it. Both must be clean.
-func within(path, folder string) bool {
+// Within reports whether path is folder or lies below it. Both must be clean.
+func Within(path, folder string) bool {
 	rest, found := strings.CutPrefix(path, strings.TrimSuffix(folder, string(filepath.Separator)))
 	return found && (rest == "" || rest[0] == filepath.Separator)
 }
 
 func withinAny(path string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return within(path, folder) })
+	return slices.ContainsFunc(folders, func(folder string) bool { return Within(path, folder) })
 }
 
 // anchor resolves a path from an import or a config file, which may use either separator, against a folder.
@@ -52,4 +52,5 @@ func steps(folder, path string) []string {
 	return strings.Split(relative, string(filepath.Separator))
 }
 
-func isSolidity(path string) bool { return strings.EqualFold(filepath.Ext(path), ".sol") }
+// IsSolidity reports whether a path ends in .sol, in any letter case.
+func IsSolidity(path string) bool { return strings.EqualFold(filepath.Ext(path), ".sol") }

@@ -65,7 +65,7 @@ func TestImportsResolveAsInHardhat(t *testing.T) {
 	for layout, target := range map[string]string{"hardhat2": "contracts/New.sol", "hardhat3": "src/Shop.sol"} {
 		archive := txtar.Parse([]byte(readArchive(t, "testdata/"+layout+".txtar")))
 		for i, file := range archive.Files {
-			if isSolidity(file.Name) {
+			if IsSolidity(file.Name) {
 				archive.Files[i].Data = fmt.Appendf(slices.Clone(file.Data), "contract File%d {}\n", i)
 			}
 		}

@@ -65,7 +65,7 @@ func (s *Snapshot) projectFor(path string, roots []string) *config {
 		if name := filepath.Base(ancestor); root == folder && (name == "contracts" || name == "src") {
 			root = filepath.Dir(ancestor)
 		}
-		if slices.Contains(roots, ancestor) && within(root, ancestor) {
+		if slices.Contains(roots, ancestor) && Within(root, ancestor) {
 			root = ancestor
 		}
 	}
@@ -181,11 +181,11 @@ func (p *planner) importedFile(resolved string) *File {
 	file := &File{Path: resolved, real: resolved}
 	if spelled, buffered := p.snapshot.spellings[resolved]; buffered {
 		file.Path = spelled
-	} else if within(resolved, p.config.root) {
+	} else if Within(resolved, p.config.root) {
 		file.Path = filepath.Join(p.spelledRoot, resolved[len(p.config.root):])
 	}
 	inLibrary := slices.ContainsFunc(p.config.libraries, func(library string) bool {
-		return within(resolved, p.snapshot.lookUp(library).real) && !within(p.config.root, library)
+		return Within(resolved, p.snapshot.lookUp(library).real) && !Within(p.config.root, library)
 	})
 	file.Dependency = slices.Contains(steps(p.config.root, resolved), "node_modules") ||
 		inLibrary && !withinAny(resolved, p.config.sources) || !withinAny(resolved, p.reach) && p.snapshot.onDisk

@@ -75,7 +75,7 @@ func (r *resolver) resolve(importer, name string) (string, error) {
 
 // inOtherCase respells a path in the project as the disk does. Imports written on macOS or Windows often differ.
 func (r *resolver) inOtherCase(path string) string {
-	if !within(filepath.Dir(path), r.config.root) || filepath.Dir(path) == path || r.snapshot.lookUp(path).exists {
+	if !Within(filepath.Dir(path), r.config.root) || filepath.Dir(path) == path || r.snapshot.lookUp(path).exists {
 		return path
 	}
 	folder := r.inOtherCase(filepath.Dir(path))
@@ -90,10 +90,10 @@ func (r *resolver) inOtherCase(path string) string {
 // because the project's own config decides what else is in reach.
 func (r *resolver) permits(importer, path string) bool {
 	resolved := r.snapshot.lookUp(path).real
-	if _, buffered := r.snapshot.buffers[resolved]; buffered && !r.snapshot.onDisk || within(resolved, r.config.root) {
+	if _, buffered := r.snapshot.buffers[resolved]; buffered && !r.snapshot.onDisk || Within(resolved, r.config.root) {
 		return true
 	}
-	if !isSolidity(resolved) {
+	if !IsSolidity(resolved) {
 		return false
 	}
 	if withinAny(resolved, r.reach) {
@@ -102,8 +102,8 @@ func (r *resolver) permits(importer, path string) bool {
 	// An installed package may be a link to anywhere. Its files may import each other.
 	for ancestor := range ancestors(filepath.Dir(path)) {
 		linked := r.isInstalled(importer, ancestor) ||
-			!withinAny(importer, r.reach) && within(importer, ancestor) && r.snapshot.isWorkspace(ancestor)
-		if linked && within(resolved, r.snapshot.lookUp(ancestor).real) {
+			!withinAny(importer, r.reach) && Within(importer, ancestor) && r.snapshot.isWorkspace(ancestor)
+		if linked && Within(resolved, r.snapshot.lookUp(ancestor).real) {
 			return true
 		}
 	}
@@ -117,7 +117,7 @@ func (r *resolver) isInstalled(importer, folder string) bool {
 		parent = filepath.Dir(parent)
 	}
 	if filepath.Base(parent) == "node_modules" {
-		return within(importer, filepath.Dir(parent)) || within(r.config.root, filepath.Dir(parent))
+		return Within(importer, filepath.Dir(parent)) || Within(r.config.root, filepath.Dir(parent))
 	}
 	return slices.Contains(r.config.libraries, parent)
 }
