@@ -17,6 +17,17 @@ func noiseAt(probability float64, seed uint64) quantum.Noise {
 	return quantum.Noise{Probability: probability, Trajectories: 32, Random: rand.New(rand.NewPCG(seed, 3))}
 }
 
+// rescaled undoes the shrinking of a noisy margin by a line that is fitted to the exact margins of training rows.
+// A QSVM needs it, because noise shrinks its kernel and not its bias.
+func rescaled(noisy func([]float64) float64, exact decider, rows [][]float64) func([]float64) float64 {
+	var measured, wanted []float64
+	for _, row := range rows {
+		measured, wanted = append(measured, noisy(row)), append(wanted, exact.Decide(row))
+	}
+	offset, slope := stat.LinearRegression(wanted, measured, nil, false)
+	return func(row []float64) float64 { return (noisy(row) - offset) / slope }
+}
+
 // A noiseTrial holds one scoreboard for each of noiseLevels.
 type noiseTrial []*scoreboard
 

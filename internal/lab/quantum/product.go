@@ -104,6 +104,9 @@ func (p *productRun) addNoise(trained *trainedRule) {
 		for model := range weakness.Evidence {
 			p.noise[level].record(titleOf(model), t.rule.Rule, predictions[model], labels)
 		}
+		svm := trained.fits[weakness.QSVM]
+		corrected := rescaled(noisy[weakness.QSVM], svm, models.QSVM.Support)
+		recordSites(p.noise[level], "QSVM, rescaled", t.rule.Rule, sites, func(e Example) bool { return svm.calibration.Score(corrected(t.row(e))).Shown })
 	}
 }
 

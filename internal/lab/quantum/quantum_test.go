@@ -14,6 +14,7 @@ import (
 	"github.com/ethereum/go-ethereum/core/vm"
 
 	"solward/analyzers/rules"
+	"solward/models/classical"
 	"solward/models/quantum"
 	"solward/models/weakness"
 )
@@ -82,6 +83,14 @@ func TestNoThresholdHidesATextbookCandidate(t *testing.T) {
 	points[1].textbook = false
 	if got := bestThreshold(points); got != 0.5 {
 		t.Errorf("without a textbook candidate, threshold = %v", got)
+	}
+}
+
+func TestRescalingUndoesAShrunkenMargin(t *testing.T) {
+	exact := baseline{&classical.Logistic{Weights: []float64{1}}}
+	corrected := rescaled(func(row []float64) float64 { return exact.Decide(row)/3 - 0.4 }, exact, [][]float64{{-1}, {2}})
+	if got, want := corrected([]float64{0.5}), exact.Decide([]float64{0.5}); math.Abs(got-want) > 1e-12 {
+		t.Errorf("margin = %v, want %v", got, want)
 	}
 }
 

@@ -28,7 +28,8 @@ type Source struct {
 
 // Open reads the data sets' index.
 func Open(folders corpus.Folders) (*Source, error) {
-	store, err := cache.Open(filepath.Join(folders.Cache, "quantum"), cache.DefaultLimit)
+	// The store keeps no entry above a small share of its limit, and these take some megabytes.
+	store, err := cache.Open(filepath.Join(folders.Cache, "quantum"), 32*cache.DefaultLimit)
 	if err != nil {
 		return nil, err
 	}
