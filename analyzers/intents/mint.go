@@ -162,6 +162,8 @@ func (t *token) isCapped(credit *evm.Write, amount *evm.Term) bool {
 		if isOverflowCheck || canBeRaised || order.high.Op != evm.Const && !order.high.From(evm.FromStorage|evm.FromImmutable) {
 			return false
 		}
-		return totals.readBy(order.low) || totals.readBy(order.high) && order.low.Contains(amount.Bare())
+		// A check of the old total alone lets the last call create any number.
+		coversAmount := !amount.From(evm.FromInput) || sharesInput(order.low, amount)
+		return totals.readBy(order.low) && coversAmount || totals.readBy(order.high) && order.low.Contains(amount.Bare())
 	})
 }

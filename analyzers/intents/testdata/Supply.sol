@@ -28,6 +28,14 @@ contract CapThatMoves is Base {
     }
 }
 
+contract CapOnTheOldTotal is Base {
+    function issue(address to, uint256 amount) external onlyOwner {
+        require(totalSupply < 2e24);
+        totalSupply += amount;
+        balanceOf[to] += amount; // info intent-mint: any number
+    }
+}
+
 contract NeverDebited is Base {
     function move(address from, address to, uint256 amount) internal override {
         if (from != owner) balanceOf[from] -= amount;
