@@ -41,12 +41,14 @@ func ParseRelease(text string) (*semver.Version, bool) {
 
 var (
 	versionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+\.\d+(\.\d+)?`) })
+	fourthNumber  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d+\.\d+\.\d+)\.\d+`) })
 	comparison    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([<>=^~]+) ?`) })
 )
 
-// parseConstraint accepts the loose spacing that solc does, as in ">=0.4 .22<0.6".
+// parseConstraint accepts the loose forms that solc does, such as ">=0.4 .22<0.6" and "^0.8.7.0".
 func parseConstraint(text string) (*semver.Constraints, error) {
 	text = strings.NewReplacer(" . ", ".", " .", ".", ". ", ".", `"`, "", "'", "").Replace(text)
+	text = fourthNumber().ReplaceAllString(text, "$1")
 	return semver.NewConstraint(strings.TrimSpace(comparison().ReplaceAllString(text, " $1")))
 }
 
