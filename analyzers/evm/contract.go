@@ -216,11 +216,11 @@ func (c *Contract) indexVariables() {
 	for _, entry := range c.Entries {
 		for _, read := range entry.Reads {
 			note(read.Variable)
-			read.Variable.Reads = append(read.Variable.Reads, read)
+			read.Reads = append(read.Reads, read)
 		}
 		for _, write := range entry.Writes {
 			note(write.Variable)
-			write.Variable.Writes = append(write.Variable.Writes, write)
+			write.Writes = append(write.Writes, write)
 		}
 	}
 }
