@@ -42,7 +42,7 @@ func (t *token) steers(write *evm.Write) bool {
 
 // isRepeatedOnTransfer recognises the bookkeeping of a transfer inside a privileged function that also moves tokens.
 func (t *token) isRepeatedOnTransfer(write *evm.Write) bool {
-	return slices.ContainsFunc(write.Variable.Writes, func(other *evm.Write) bool {
+	return slices.ContainsFunc(write.Writes, func(other *evm.Write) bool {
 		return t.flowOf(other.Entry) != nil && other.SameInstruction(&write.Event) && other.Access() != evm.Admin
 	})
 }

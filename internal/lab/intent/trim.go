@@ -7,7 +7,7 @@ import (
 	"solward/solc/syntax"
 )
 
-var pragma = regexp.MustCompile(`pragma\s+solidity\s*=?\s*0\.\d+\.\d+\s*;`)
+var pragma = regexp.MustCompile(`pragma\s+solidity\s*=?\s*(0\.\d+\.\d+)\s*;`)
 
 // trim cheapens the compilation of a token and changes none of its code. It blanks the comments, and the functions of
 // interfaces and libraries and the internal ones that nothing names. Every offset stays as it is.
@@ -63,7 +63,7 @@ func relax(files map[string]string) map[string]string {
 	relaxed := map[string]string{}
 	for path, text := range files {
 		relaxed[path] = pragma.ReplaceAllStringFunc(text, func(exact string) string {
-			loose := "pragma solidity^" + strings.Join(strings.Fields(exact[strings.Index(exact, "0."):]), "")
+			loose := pragma.ReplaceAllString(exact, "pragma solidity^$1;")
 			return loose + strings.Repeat(" ", max(0, len(exact)-len(loose)))
 		})
 	}
