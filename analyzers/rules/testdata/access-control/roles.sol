@@ -187,6 +187,21 @@ contract Roles {
     }
 }
 
+contract Switch {
+    address private owner = msg.sender;
+    bool private paused;
+
+    function pause() external {
+        require(!paused);
+        paused = true; // want "`paused`"
+    }
+
+    function resume() external {
+        require(msg.sender == owner && paused);
+        paused = false;
+    }
+}
+
 contract Throne {
     address payable public king = payable(msg.sender);
     uint256 public price;
