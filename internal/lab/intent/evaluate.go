@@ -136,15 +136,10 @@ func (l *Lab) Evaluate(names []string) error {
 	if err != nil {
 		return err
 	}
-	var unseen []judged
 	for _, name := range names {
 		records, err := e.judge(name)
 		if err != nil {
 			return err
-		}
-		// These are tokens of the same kind and age as those that trained.
-		if slices.Contains([]string{"held-out", "read", "validation", "audited"}, name) {
-			unseen = append(unseen, records...)
 		}
 		switch name {
 		case "read", "renamed":
@@ -158,23 +153,16 @@ func (l *Lab) Evaluate(names []string) error {
 			e.anyWarning(records)
 		case "honeybadger":
 			e.oneIntent(records, model.Honeypot)
+		default:
+			e.againstRules(records)
 		}
-	}
-	if len(unseen) > 0 {
-		e.againstRules(unseen)
 	}
 	return nil
 }
 
-// againstRules leaves out the systems that made the labels, copies, and the tokens whose analysis is partial.
+// againstRules leaves out the systems that made the labels, and the tokens whose analysis is partial.
 func (e *evaluation) againstRules(records []judged) {
-	seen := map[string]bool{}
-	records = slices.DeleteFunc(records, func(record judged) bool {
-		isCopy := seen[record.Hash]
-		seen[record.Hash] = true
-		return isCopy || record.Partial
-	})
-	e.logf("\n## Against the rules")
+	records = slices.DeleteFunc(records, func(record judged) bool { return record.Partial })
 	e.table(fmt.Sprintf("F1, rule-made labels of %d tokens", len(records)), records, e.systems[:len(e.systems)-2],
 		func(record judged, intent model.Intent) (bool, bool) {
 			return record.says(evidenceSystem, intent), true
