@@ -140,12 +140,28 @@ func (m *machine) computeBinary(op Op, x, y *Term) {
 		m.push(m.connect(And, x, y))
 		return
 	}
+	if selector := m.ownSelector(op, x, y); selector != nil {
+		m.push(selector)
+		return
+	}
 	result := m.binary(op, x, y)
 	m.push(result)
 	m.narrowRead(op, x, y)
 	if result.Op != Const && !result.From(fromPointer) {
 		m.recordArithmetic(op, x, y, result)
 	}
+}
+
+// ownSelector returns the constant that msg.sig is in an entry point, if the operation computes msg.sig.
+func (m *machine) ownSelector(op Op, mask, word *Term) *Term {
+	const shift = wordBits - 8*selectorBytes
+	if op != And || !m.entry.HasSelector || word.Op != Input || !word.Detail.Is(0) || mask.Op != Const {
+		return nil
+	}
+	if mask != m.binary(Shl, m.number(shift), m.constant(lowMask(8*selectorBytes))) {
+		return nil
+	}
+	return m.binary(Shl, m.number(shift), m.constant(uint256.NewInt(uint64(m.entry.Selector))))
 }
 
 func (m *machine) record(operation *Operation) {

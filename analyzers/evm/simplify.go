@@ -151,6 +151,8 @@ func (b *builder) simplifyAnd(x, y *Term) *Term {
 		return nil
 	case x.Op == And && x.Args[1].Op == Const:
 		return b.binary(And, x.Args[0], b.binary(And, x.Args[1], y))
+	case x.Op == Or && x.Args[1].Op == Const && b.binary(And, x.Args[1], y) == y:
+		return y
 	case !y.isLowMask():
 		return nil
 	case x.Bits <= y.Bits:

@@ -96,15 +96,28 @@ func tripCount(literal *evm.Term, loop *evm.Loop) (start, stop *evm.Term) {
 
 // counterOf returns the term if it moves by a constant in each iteration of the loop.
 func counterOf(t *evm.Term, loop *evm.Loop) *evm.Term {
-	if t = t.Bare(); t.Op != evm.Carried || t.Loop != loop || t.Detail == nil {
+	if t = t.Bare(); isStep(t) {
+		t = t.Args[0].Bare()
+	}
+	if t.Op != evm.Carried || t.Loop != loop {
 		return nil
 	}
+	if t.Detail == nil && len(t.Args) == 2 {
+		// A counter in storage shows its step from its first value.
+		if next := t.Args[1].Bare(); isStep(next) && next.Args[0].Bare() == t.Args[0] {
+			return t
+		}
+	}
 	for next := range t.Detail.Parts(evm.FromLoop) {
-		if (next.Op == evm.Add || next.Op == evm.Sub) && next.Args[0].Bare() == t && next.Args[1].Op == evm.Const {
+		if isStep(next) && next.Args[0].Bare() == t {
 			return t
 		}
 	}
 	return nil
+}
+
+func isStep(t *evm.Term) bool {
+	return (t.Op == evm.Add || t.Op == evm.Sub) && t.Args[1].Op == evm.Const
 }
 
 // isCapped reports whether a loop also ends after a fixed or chosen number of rounds, or when gas runs low.
@@ -142,7 +155,7 @@ func storedCount(end *evm.Term) *evm.Place {
 	switch end = end.Bare(); {
 	case end.Op == evm.Stored:
 		return end.Place
-	case end.Op == evm.Carried && end.Detail == nil, (end.Op == evm.Sub || end.Op == evm.Add) && end.Args[1].Op == evm.Const:
+	case end.Op == evm.Carried && end.Detail == nil, isStep(end):
 		return storedCount(end.Args[0])
 	case end.Op == evm.Add && end.Args[0].Op == evm.Hash:
 		// The compiler clears an array from its first slot to the slot after its last.
@@ -153,6 +166,9 @@ func storedCount(end *evm.Term) *evm.Place {
 	return nil
 }
 
+// fewRounds is a number of iterations that fits a transaction, for a loop that refuses to start above it.
+const fewRounds = 1024
+
 func (p *pass) checkGrowth(branch *evm.Branch) {
 	for literal := range branch.Condition.Literals() {
 		start, stop := tripCount(literal, branch.Leaves)
@@ -160,7 +176,7 @@ func (p *pass) checkGrowth(branch *evm.Branch) {
 		if count == nil && (stop == nil || stop.Op == evm.Const) {
 			count = storedCount(start)
 		}
-		if count == nil {
+		if count == nil || stop.From(evm.FromStorage) && branch.Bounds().Max(stop).LtUint64(fewRounds) {
 			continue
 		}
 		if growth := widestGrowth(count.Variable); growth != nil {

@@ -39,7 +39,7 @@ func forgetBrokenLocks(call *evm.Call, replay *evm.Replay) {
 			continue
 		}
 		if slices.ContainsFunc(release.Writes, func(other *evm.Write) bool {
-			frees := other.Value == release.Value || isInput(other.Value)
+			frees := other.Same(release.Place) && (other.Value == release.Value || isInput(other.Value))
 			return frees && other.Entry != call.Entry && other.Entry.Kind == evm.External && other.Access() < evm.Admin &&
 				!replay.Blocks(&other.Event) && canFinish(other.Entry, replay)
 		}) {

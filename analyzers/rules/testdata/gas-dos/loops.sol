@@ -73,6 +73,20 @@ contract Loops {
         delete players; // want
     }
 
+    function drains() external {
+        while (players.length > 0) players.pop(); // want
+    }
+
+    function testsLast() external {
+        uint256 i;
+        do { points[players[i++]]++; } while (i < players.length); // want
+    }
+
+    function refusesLongLists() external {
+        require(players.length <= 100);
+        for (uint256 i = 0; i < players.length; i++) points[players[i]]++;
+    }
+
     function capped() external {
         for (uint256 i = 0; i < few.length; i++) points[few[i]]++;
     }

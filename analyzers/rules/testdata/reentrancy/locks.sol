@@ -89,6 +89,39 @@ contract DepthLock is Bank {
     }
 }
 
+contract BitLock is Bank {
+    uint256 private flags;
+
+    function take() external {
+        require(flags & 2 == 0);
+        flags |= 2;
+        _pay(held[msg.sender]);
+        held[msg.sender] = 0;
+        flags &= ~uint256(2);
+    }
+}
+
+contract LockPerFunction is Bank {
+    mapping(bytes4 => bool) private busy;
+
+    modifier alone() {
+        require(!busy[msg.sig]);
+        busy[msg.sig] = true;
+        _;
+        busy[msg.sig] = false;
+    }
+
+    function take() external alone {
+        _pay(held[msg.sender]); // want "enter `give`"
+        held[msg.sender] = 0;
+    }
+
+    function give(address to) external alone {
+        held[to] += held[msg.sender];
+        held[msg.sender] = 0;
+    }
+}
+
 contract CallerLock is Bank {
     address private inside;
 
