@@ -38,15 +38,25 @@ func (p *pass) ignoresTokenResult(call *evm.Call) bool {
 	return node != nil && node.Type == "bool" && call.Target.Bare().Op != evm.This && !p.hasHarmlessCode(call.Target) && !isMeasured(call)
 }
 
-// isMeasured reports whether the token's balance is read both before and after a transfer, which shows what really moved.
+// isMeasured reports whether the code takes the difference of the token's balances before and after a transfer,
+// which shows what really moved.
 func isMeasured(transfer *evm.Call) bool {
-	var before, after bool
+	var before, after []*evm.Call
 	for _, call := range transfer.Entry.Calls {
-		if call.Selector == evm.SelectorBalanceOf && call.Target == transfer.Target {
-			before, after = before || call.Precedes(&transfer.Event), after || transfer.Precedes(&call.Event)
+		switch {
+		case call.Selector != evm.SelectorBalanceOf || call.Target != transfer.Target:
+		case call.Precedes(&transfer.Event):
+			before = append(before, call)
+		case transfer.Precedes(&call.Event):
+			after = append(after, call)
 		}
 	}
-	return before && after
+	if len(before) == 0 || len(after) == 0 {
+		return false
+	}
+	compares := func(value *evm.Term) bool { return answers(before[len(before)-1], value) && answers(after[0], value) }
+	return slices.ContainsFunc(resultsOf(transfer.Entry), compares) ||
+		slices.ContainsFunc(transfer.Entry.Branches, func(branch *evm.Branch) bool { return compares(branch.Condition) })
 }
 
 // isBestEffortSweep reports whether the code takes the result and knowingly leaves it, when it passes spare Ether to

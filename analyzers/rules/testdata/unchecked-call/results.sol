@@ -82,6 +82,11 @@ contract Results {
         due[msg.sender] += token.balanceOf(address(this)) - before;
     }
 
+    function looksButNeverCompares(address to) external {
+        token.transfer(to, token.balanceOf(address(this)) / 2); // want
+        due[to] = token.balanceOf(address(this));
+    }
+
     function noResult(Collectible nft) external { nft.transferFrom(msg.sender, address(this), 1); }
 
     function approves() external { token.approve(msg.sender, 1); }
