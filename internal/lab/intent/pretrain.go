@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"solward/internal/lab/corpus"
+	"solward/internal/lab/stages"
 	model "solward/models/intent"
 	"solward/models/nn"
 )
@@ -106,16 +107,6 @@ func (l *Lab) distinctWindows(tokenizer *model.Tokenizer, split corpus.Split) ([
 	return windows, nil
 }
 
-// run trains with a checkpoint, which it removes at the end.
 func (l *Lab) run(ctx context.Context, stage string, training nn.Training) error {
-	training.Checkpoint, training.Seed = l.cached(stage+".checkpoint"), corpus.Draw("train", stage)
-	training.Report = func(step int, loss float64) {
-		if step%500 == 0 || step == training.Steps {
-			l.logf("%s: step %d of %d, loss %.4f", stage, step, training.Steps, loss)
-		}
-	}
-	if err := training.Run(ctx); err != nil {
-		return err
-	}
-	return os.Remove(training.Checkpoint)
+	return stages.Train(ctx, stage, l.cached(stage+".checkpoint"), l.Log, training)
 }

@@ -12,6 +12,7 @@ import (
 
 	"solward/analyzers/intents/reading"
 	"solward/internal/lab/corpus"
+	"solward/internal/lab/stages"
 	model "solward/models/intent"
 	"solward/solc/syntax"
 )
@@ -125,9 +126,5 @@ func (t *token) encode(tokenizer *model.Tokenizer) []model.Sequence {
 }
 
 func save(folder, name string, content encoding.BinaryMarshaler) error {
-	data, err := content.MarshalBinary()
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(filepath.Join(folder, model.FileName(name)), data, 0o600)
+	return stages.Save(filepath.Join(folder, model.FileName(name)), content)
 }

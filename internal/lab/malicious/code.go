@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"solward/internal/lab/corpus"
+	"solward/internal/lab/stages"
 	model "solward/models/malicious"
 	"solward/models/nn"
 )
@@ -59,7 +60,7 @@ func (l *Lab) TrainCode(ctx context.Context) error {
 		return err
 	}
 	return errors.Join(
-		os.WriteFile(l.shipped(model.DecoderFile), decoder, 0o600), save(l.shipped(model.CodePatternsFile), patterns),
+		os.WriteFile(l.shipped(model.DecoderFile), decoder, 0o600), stages.Save(l.shipped(model.CodePatternsFile), patterns),
 		saveValue(l.shipped(model.CodeJuryFile), jury), saveValue(l.shipped(model.NetworksFile), fitNetworks(contracts)))
 }
 

@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"solward/internal/lab/corpus"
+	"solward/internal/lab/stages"
 	model "solward/models/malicious"
 	"solward/models/nn"
 )
@@ -43,7 +44,7 @@ func (l *Lab) Pretrain(ctx context.Context) error {
 		tape.Release()
 	}
 	l.logf("next-command loss on validation contracts: %.3f", total/sample)
-	return save(l.cached(pretrained), params)
+	return stages.Save(l.cached(pretrained), params)
 }
 
 func windowsOf(contracts []*contract) (windows [][]byte) {

@@ -3,7 +3,6 @@ package malicious
 import (
 	"bytes"
 	"context"
-	"encoding"
 	"encoding/gob"
 	"fmt"
 	"io"
@@ -13,6 +12,7 @@ import (
 	"slices"
 
 	"solward/internal/lab/corpus"
+	"solward/internal/lab/stages"
 	"solward/models/nn"
 )
 
@@ -30,26 +30,8 @@ func (l *Lab) shipped(name string) string { return filepath.Join(l.Weights, name
 
 func (l *Lab) logf(format string, values ...any) { fmt.Fprintf(l.Log, format+"\n", values...) }
 
-// run trains with a checkpoint, which it removes at the end.
 func (l *Lab) run(ctx context.Context, stage string, training nn.Training) error {
-	training.Checkpoint, training.Seed = l.cached(stage+".checkpoint"), corpus.Draw("train", stage)
-	training.Report = func(step int, loss float64) {
-		if step%500 == 0 || step == training.Steps {
-			l.logf("%s: step %d of %d, loss %.4f", stage, step, training.Steps, loss)
-		}
-	}
-	if err := training.Run(ctx); err != nil {
-		return err
-	}
-	return os.Remove(training.Checkpoint)
-}
-
-func save(path string, content encoding.BinaryMarshaler) error {
-	data, err := content.MarshalBinary()
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, data, 0o600)
+	return stages.Train(ctx, stage, l.cached(stage+".checkpoint"), l.Log, training)
 }
 
 func saveValue(path string, value any) error {

@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"solward/internal/lab/corpus"
+	"solward/internal/lab/stages"
 	"solward/models/intent"
 	model "solward/models/malicious"
 	"solward/models/nn"
@@ -62,7 +63,7 @@ func (l *Lab) TrainSource(ctx context.Context) error {
 	l.logValidation(jury, unseen)
 	return errors.Join(
 		os.WriteFile(l.shipped(model.AdaptersFile), adapters, 0o600),
-		save(l.shipped(model.SourcePatternsFile), patternParams), saveValue(l.shipped(model.SourceJuryFile), jury))
+		stages.Save(l.shipped(model.SourcePatternsFile), patternParams), saveValue(l.shipped(model.SourceJuryFile), jury))
 }
 
 func (s *sources) adaptation(reader *model.SourceReader, params *nn.Params, training []*source) nn.Training {

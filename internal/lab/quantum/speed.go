@@ -14,9 +14,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/shirou/gopsutil/process"
 	"gonum.org/v1/gonum/floats"
 
+	"solward/internal/lab/metrics"
 	"solward/models/quantum"
 )
 
@@ -114,7 +114,7 @@ func (j speedJob) run(program *quantum.Program) (timing, error) {
 	for i := 0; j.WithGradients && i < len(j.Angles); i++ {
 		gradients = append(gradients, make([]float64, len(j.Angles[i])))
 	}
-	cpuBefore, errBefore := cpuSeconds()
+	cpuBefore, errBefore := metrics.CPUSeconds()
 	start := time.Now()
 	for range repeats {
 		if j.WithGradients {
@@ -124,17 +124,9 @@ func (j speedJob) run(program *quantum.Program) (timing, error) {
 		}
 	}
 	wall := time.Since(start).Seconds()
-	cpuAfter, errAfter := cpuSeconds()
+	cpuAfter, errAfter := metrics.CPUSeconds()
 	numbers := slices.Concat(values, slices.Concat(gradients...))
 	return timing{wall / repeats, (cpuAfter - cpuBefore) / repeats, numbers}, errors.Join(errBefore, errAfter)
-}
-
-func cpuSeconds() (float64, error) {
-	times, err := (&process.Process{Pid: int32(os.Getpid())}).Times()
-	if err != nil {
-		return 0, fmt.Errorf("reading the CPU time: %w", err)
-	}
-	return times.User + times.System, nil
 }
 
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -11,9 +11,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/shirou/gopsutil/process"
-
 	"solward/internal/lab/corpus"
+	"solward/internal/lab/metrics"
 )
 
 // A Project is audited code on which nearly every warning is noise.
@@ -55,23 +54,14 @@ func (l *Lab) survey(ctx context.Context, project Project, tools ...Tool) (surve
 		result.lines += strings.Count(text, "\n")
 	}
 	runtime.GC()
-	before, startErr := cpuSeconds(ctx)
+	before, startErr := metrics.CPUSeconds()
 	result.Outcomes[Solward] = l.askSolward(compiled)
-	after, endErr := cpuSeconds(ctx)
+	after, endErr := metrics.CPUSeconds()
 	result.Outcomes[Solward].Seconds = after - before
 	if slices.Contains(tools, Slither) {
 		result.Outcomes[Slither], err = l.askSlither(ctx, compiled, true)
 	}
 	return result, errors.Join(startErr, endErr, err)
-}
-
-func cpuSeconds(ctx context.Context) (float64, error) {
-	self := process.Process{Pid: int32(os.Getpid())}
-	times, err := self.TimesWithContext(ctx)
-	if err != nil {
-		return 0, err
-	}
-	return times.User + times.System, nil
 }
 
 // WriteReports writes one file for each project, with a line for each warning and problem.
