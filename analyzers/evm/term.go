@@ -120,7 +120,7 @@ type Term struct {
 	Node  *solc.Node
 
 	id int
-	// extra is a hash's size in bytes, a packed field's position, or the position of a result or parameter.
+	// extra is a hash's size in bytes, the position of a packed field or a result, or the payment that a balance follows.
 	extra int
 	// word marks a whole storage word, from which fields may be cut.
 	word bool

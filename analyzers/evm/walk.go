@@ -25,10 +25,8 @@ func (m *machine) interpret() {
 		return
 	}
 	start := &state{free: m.newPointer()}
-	for position := stackPadding; position > 0; position-- {
-		parameter := m.fresh(Parameter, FromParameter, wordBits)
-		parameter.extra = position
-		start.stack = append(start.stack, parameter)
+	for range stackPadding {
+		start.stack = append(start.stack, m.fresh(Parameter, FromParameter, wordBits))
 	}
 	order[0].pending = []*state{start}
 	m.runAll(order, nil)

@@ -66,11 +66,11 @@ func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found
 	seen := map[*evm.Term]bool{}
 	for _, write := range call.Entry.Writes {
 		e := exposure{write: write, against: &write.Event}
-		overrun := overrunCap(call, write)
+		overrun := overrunCap(call, reach, write)
 		switch {
 		case seen[write.Address] && write.Bits == 256:
 			continue
-		case reach == handedOver && overrun != nil:
+		case overrun != nil:
 			e.reliance, e.against = guarding, &overrun.Event
 		case !call.Precedes(&write.Event) || isSettledBefore(call, write) || isRestored(call.Entry, write.Variable):
 			continue
@@ -106,8 +106,11 @@ func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found
 
 // overrunCap returns the check of a batch that tests a count once, and then raises it and calls out item by item.
 // The later items are the late writes.
-func overrunCap(call *evm.Call, write *evm.Write) *evm.Branch {
-	if added, _ := write.Change(); call.Loop == nil || !call.Loop.Contains(write.Loop) || !added.Is(1) || write.Address.From(evm.FromLoop) {
+func overrunCap(call *evm.Call, reach reach, write *evm.Write) *evm.Branch {
+	if reach != handedOver || call.Loop == nil || !call.Loop.Contains(write.Loop) {
+		return nil
+	}
+	if added, _ := write.Change(); !added.Is(1) || write.Address.From(evm.FromLoop) {
 		return nil
 	}
 	for condition := range call.Conditions.All() {
@@ -201,10 +204,11 @@ func (p *pass) reportReentrancy(call *evm.Call, reach reach, e exposure) {
 		steps = append(steps, Step{e.door.Function.NameSpan, quoteEntry(e.door) + " can be called in between"})
 	}
 	payment, _ := call.Payment()
+	adminOnly := isAdminPath(call, e.write)
 	p.report(Candidate{
 		Kind: kind, Position: position, Message: message, Related: steps,
 		Event: &call.Event, Variable: e.write.Variable, Cause: &e.write.Event,
-	}, reentrancyStrength(call, reach, e), evidence{
+	}, reentrancyStrength(call, reach, e, adminOnly), evidence{
 		"callee-is-chosen":        reach == handedOver,
 		"moves-token":             payment.Token != nil,
 		"sends-ether":             call.SendsEther(),
@@ -212,7 +216,7 @@ func (p *pass) reportReentrancy(call *evm.Call, reach reach, e exposure) {
 		"stale-value-guards-call": e.reliance == guarding,
 		"same-function":           e.door == call.Entry,
 		"read-only":               kind == "read-only",
-		"admin-only":              isAdminPath(call, e.write),
+		"admin-only":              adminOnly,
 	})
 }
 
@@ -237,11 +241,11 @@ func settlesClaim(call *evm.Call, e exposure) bool {
 	return debitsCaller || setsFlag || paysEther
 }
 
-func reentrancyStrength(call *evm.Call, reach reach, e exposure) float64 {
+func reentrancyStrength(call *evm.Call, reach reach, e exposure, adminOnly bool) float64 {
 	decisive := e.reliance >= guarding && e.partner == ""
 	added, _ := e.write.Change()
 	switch {
-	case isAdminPath(call, e.write):
+	case adminOnly:
 		return unlikely
 	case e.lost:
 		return arguable
