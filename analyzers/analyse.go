@@ -95,6 +95,7 @@ func Score(candidate *rules.Candidate, model string) (finding Finding, shown boo
 	if err != nil {
 		return finding, false, err
 	}
+	scorer = scorer.For(candidate.Rule.Name)
 	input := weakness.Candidate{
 		Rule: candidate.Rule.Name, Opcodes: candidate.Opcodes()[:],
 		Evidence: candidate.Evidence, EvidenceNames: candidate.Rule.Evidence,
@@ -117,6 +118,8 @@ func (a *Analysis) addFinding(finding Finding, contract *evm.Contract, position 
 	finding.Contract, finding.Function = contract.Name, evm.FunctionName(position.Function)
 	if position.Function != nil {
 		finding.Contract = position.Function.Parent.Name
+	} else if host := position.Host; host != nil && host.Span.Source.Dependency {
+		finding.Function, finding.Inherited = evm.FunctionName(host), true
 	}
 	for _, step := range related {
 		finding.Related = append(finding.Related, Step{Location: a.Locate(step.Span), Message: step.Message})

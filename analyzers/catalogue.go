@@ -1,6 +1,12 @@
 package analyzers
 
-import "solward/analyzers/rules"
+import (
+	_ "embed"
+	"slices"
+	"sync"
+
+	"solward/analyzers/rules"
+)
 
 // RuleInfo describes a weakness rule or an intent to users.
 type RuleInfo struct {
@@ -14,11 +20,39 @@ type RuleInfo struct {
 	Slither []string
 }
 
-// Rules lists the weakness rules, then the intents.
-func Rules() []RuleInfo {
+//go:embed unused-suppression.md
+var unusedSuppressionPage string
+
+// AllRules lists every rule that a report can name: the weaknesses, the intents, and the engine's own.
+// The list is shared: do not change it.
+var AllRules = sync.OnceValue(func() []RuleInfo {
 	var infos []RuleInfo
 	for _, rule := range rules.All {
 		infos = append(infos, RuleInfo{Name: rule.Name, Severity: Warning, Summary: rule.Summary, Page: rule.Page(), Slither: rule.Slither})
 	}
-	return append(infos, intentRules()...)
+	return slices.Concat(infos, intentRules(), []RuleInfo{{
+		Name:     UnusedSuppression,
+		Severity: Info,
+		Summary:  "A solward-disable comment is malformed or silences nothing.",
+		Page:     unusedSuppressionPage,
+	}})
+})
+
+// FindRule returns the rule of that name.
+func FindRule(name string) (RuleInfo, bool) {
+	for _, rule := range AllRules() {
+		if rule.Name == name {
+			return rule, true
+		}
+	}
+	return RuleInfo{}, false
+}
+
+// RuleNames lists the names of AllRules.
+func RuleNames() []string {
+	var names []string
+	for _, rule := range AllRules() {
+		names = append(names, rule.Name)
+	}
+	return names
 }

@@ -19,12 +19,14 @@ func TestRuleIndex(t *testing.T) {
 	const path = "../docs/rules.md"
 	want := "# Rules\n\n`solward explain RULE` prints a rule's page. A weakness is a `warning`. An intent is a power that holders\n" +
 		"should know of, so it is `info`, and a `warning` where it can trap or take their funds.\n\n| Rule | Meaning |\n|---|---|\n"
-	for _, rule := range analyzers.Rules() {
-		folder := "rules"
+	for _, rule := range analyzers.AllRules() {
+		folder := "rules/pages/"
 		if strings.HasPrefix(rule.Name, "intent-") {
-			folder = "intents"
+			folder = "intents/pages/"
+		} else if rule.Name == analyzers.UnusedSuppression {
+			folder = ""
 		}
-		page := fmt.Sprintf("../analyzers/%s/pages/%s.md", folder, rule.Name)
+		page := fmt.Sprintf("../analyzers/%s%s.md", folder, rule.Name)
 		if _, err := os.Stat(page); err != nil {
 			t.Error(err)
 		}

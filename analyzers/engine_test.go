@@ -164,3 +164,17 @@ func TestCancelledCheckDoesNotWaitForTheAnalysis(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestFaultOfADependencyNamesItsFunction(t *testing.T) {
+	b := newBench(t, map[string]string{
+		"node_modules/dep/Base.sol": "contract Base { function a(address to) public { to.call(''); } function b(address to) public { to.call(''); } }",
+		"Own.sol":                   `import "dep/Base.sol"; contract Own is Base {}`,
+	})
+	b.engine.analyse = Analyse
+	report := b.expect(".", "Own.sol:1 warning unchecked-call", "Own.sol:1 warning unchecked-call")
+	for index, finding := range report.Findings {
+		if want := "Own." + "ab"[index:index+1]; finding.Contract+"."+finding.Function != want {
+			t.Errorf("got %s.%s, want %s", finding.Contract, finding.Function, want)
+		}
+	}
+}

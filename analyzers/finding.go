@@ -1,5 +1,7 @@
 package analyzers
 
+import "slices"
+
 // Severity says how much a finding matters. It is independent of the model's confidence.
 type Severity string
 
@@ -9,6 +11,12 @@ const (
 	Warning Severity = "warning"
 	Error   Severity = "error"
 )
+
+// Compare is negative if s is less serious than other, and positive if it is more so.
+func (s Severity) Compare(other Severity) int {
+	order := []Severity{Info, Warning, Error}
+	return slices.Index(order, s) - slices.Index(order, other)
+}
 
 // A Location is a range of a file, as plain data that outlives the compilation.
 type Location struct {
@@ -43,6 +51,8 @@ type Finding struct {
 	Influences []Influence
 	Contract   string
 	Function   string
+	// Inherited is true if Function is a dependency's, so that the finding stands on a base in the inheritance list.
+	Inherited bool
 	// Message is one sentence of plain text, with names from the code in backticks.
 	Message string
 	Related []Step

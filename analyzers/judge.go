@@ -93,7 +93,7 @@ func compareLocations(a, b Location) int {
 func compareFaults(a, b Finding) int {
 	// All the faults of a dependency stand on its name in an inheritance list, and only their paths tell them apart.
 	inner := func(finding Finding) Location {
-		if finding.Function != "" || len(finding.Related) == 0 {
+		if finding.Function != "" && !finding.Inherited || len(finding.Related) == 0 {
 			return Location{}
 		}
 		return finding.Related[0].Location

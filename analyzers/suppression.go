@@ -128,6 +128,7 @@ type source struct {
 	path, text string
 	missing    bool
 	file       *syntax.File
+	mapper     *solc.Mapper
 	comments   []*suppress.Directive
 	scanned    bool
 }
@@ -152,8 +153,11 @@ func (s *source) declares(name string) bool {
 }
 
 func (s *source) commentFinding(comment syntax.Range, severity Severity, message string) Finding {
+	if s.mapper == nil {
+		s.mapper = solc.NewMapper(s.text)
+	}
 	finding := Finding{
-		Location: locationIn(s.path, solc.NewMapper(s.text), comment.Start, comment.End),
+		Location: locationIn(s.path, s.mapper, comment.Start, comment.End),
 		Rule:     UnusedSuppression, Severity: severity, Confidence: 1, Message: message,
 	}
 	contract, function := s.outline().At(comment.Start)

@@ -9,7 +9,7 @@ import (
 	"solward/analyzers/evm"
 )
 
-var accessControl = &Rule{
+var _ = register(&Rule{
 	Name:    "access-control",
 	Summary: "Anyone can do something that is meant for the owner, or for the holder of the funds.",
 	Slither: []string{
@@ -20,7 +20,7 @@ var accessControl = &Rule{
 		Strength, "takes-authority", "moves-funds", "runs-code", "uses-origin", "guarded-elsewhere", "paid-for", "depends-on-state",
 	},
 	find: findAccessControl,
-}
+})
 
 // An opening is an unguarded event that access-control reports.
 type opening struct {

@@ -146,6 +146,9 @@ func (r *roles) judgeRecord(o *opening, write *evm.Write, role *role) {
 	case r.hasAdmin && othersRecord && grants && role.steers != nil && role.steers.Entry != write.Entry:
 		o.explain("setting", arguable, "change any entry of "+name+", which other functions rely on", role.steers, name+" is used here")
 	}
+	if o.kind == "" {
+		return
+	}
 	// Granting only to those who lack the role is no guard, but taking only a free entry is first come, first served.
 	firstCome := write.Bits > 8 && !grants && requires(o.event, func(r requirement) bool {
 		value, nonZero := r.Tested()

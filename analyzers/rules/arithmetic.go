@@ -10,14 +10,14 @@ import (
 	"solward/solc"
 )
 
-var arithmetic = &Rule{
+var _ = register(&Rule{
 	Name:    "arithmetic",
 	Summary: "A value that the caller steers can wrap around, and the result is then stored, paid or checked.",
 	Evidence: []string{
 		Strength, "subtraction", "multiplication", "cast", "operand-is-input", "stored", "sent", "admin-only", "related-check",
 	},
 	find: findArithmetic,
-}
+})
 
 func findArithmetic(p *pass) {
 	bitLevel := bitLevelFunctions{}

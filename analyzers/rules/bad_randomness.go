@@ -9,13 +9,13 @@ import (
 	"solward/analyzers/evm"
 )
 
-var badRandomness = &Rule{
+var _ = register(&Rule{
 	Name:     "bad-randomness",
 	Summary:  "A draw is made from the block's values, which callers can predict and validators can steer.",
 	Slither:  []string{"weak-prng"},
 	Evidence: []string{Strength, "hashed", "block-entropy", "reduced-to-range", "decides-branch", "stored", "pays", "mixes-oracle"},
 	find:     findBadRandomness,
-}
+})
 
 // largestDie separates drawing from a few outcomes with the clock from rounding the clock to a period.
 const largestDie = 32

@@ -7,7 +7,7 @@ import (
 	"solward/analyzers/evm"
 )
 
-var gasDoS = &Rule{
+var _ = register(&Rule{
 	Name:    "gas-dos",
 	Summary: "A loop can grow past the gas limit, or one recipient can block it for all.",
 	Slither: []string{"calls-loop"},
@@ -15,7 +15,7 @@ var gasDoS = &Rule{
 		Strength, "blockable-payout", "anyone-grows", "own-list", "loop-writes", "loop-calls", "can-stop-early", "admin-only",
 	},
 	find: findGasDoS,
-}
+})
 
 func findGasDoS(p *pass) {
 	for _, entry := range p.Entries {

@@ -7,7 +7,7 @@ import (
 	"solward/analyzers/evm"
 )
 
-var reentrancy = &Rule{
+var _ = register(&Rule{
 	Name:    "reentrancy",
 	Summary: "State is updated only after a call that can come back and use it.",
 	Slither: []string{"reentrancy-eth", "reentrancy-no-eth", "reentrancy-balance"},
@@ -16,7 +16,7 @@ var reentrancy = &Rule{
 		"same-function", "read-only", "admin-only",
 	},
 	find: findReentrancy,
-}
+})
 
 // A reliance says what the code before a call did with a value that it updates after the call.
 type reliance int
@@ -81,21 +81,19 @@ func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found
 		if found && e.reliance <= worst.reliance && worst.partner == "" && !worst.lost {
 			continue
 		}
-		doors := p.openDoors(call, write)
+		doors := p.doorsTo(call, write)
 		if e.reliance != unused {
-			if i := slices.IndexFunc(doors, func(door *evm.Entry) bool { return actsOn(door, write.Variable) }); i >= 0 {
-				e.door = doors[i]
-			}
+			e.door = doors.find(func(door *evm.Entry) bool { return actsOn(door, write.Variable) })
 		}
 		if e.door == nil && e.reliance == sizing && reach == handedOver && stepOf(write) == nil && !found {
-			e.door = otherWriter(doors, write)
+			e.door = doors.otherWriter()
 			e.lost = e.door != nil
 		}
 		if e.door == nil && reach >= hooked && !found {
-			e.door, e.partner = tornReader(doors, call, write.Variable, reach)
+			e.door, e.partner = doors.tornReader(reach)
 		}
 		if e.door == nil && reach == handedOver && !found {
-			e.door, e.partner = p.tornPair(doors, call, write)
+			e.door, e.partner = doors.tornPair()
 		}
 		if e.door != nil {
 			worst, found = e, true

@@ -8,28 +8,52 @@ import (
 	"solward/analyzers/evm"
 )
 
-// openDoors returns the entry points that the callee can run to their end, the calling one first.
-func (p *pass) openDoors(call *evm.Call, late *evm.Write) []*evm.Entry {
-	// A lock for each account or item does not protect what they all share.
-	replay := call.ReplayAimedAt(late.Place)
-	forgetBrokenLocks(call, replay)
-	tripwires := tripwiresOf(call)
-	var doors []*evm.Entry
-	for _, entry := range p.Entries {
-		if entry.Kind != evm.External && entry != call.Entry {
-			continue
+// doors are the entry points through which a callee may come back to what a late write changes.
+type doors struct {
+	call *evm.Call
+	late *evm.Write
+	// entries read the variable. The calling one is first.
+	entries []*evm.Entry
+	replay  *evm.Replay
+}
+
+func (p *pass) doorsTo(call *evm.Call, late *evm.Write) *doors {
+	d := &doors{call: call, late: late}
+	var previous *evm.Entry
+	// A variable's reads are in the order of the entry points.
+	for _, read := range late.Reads {
+		switch entry := read.Entry; {
+		case entry == previous:
+		case entry == call.Entry:
+			d.entries = slices.Insert(d.entries, 0, entry)
+		case entry.Kind == evm.External && p.accessOf(entry) != evm.Admin:
+			d.entries = append(d.entries, entry)
 		}
-		touches := slices.ContainsFunc(entry.Reads, func(read *evm.Read) bool { return read.Variable == late.Variable })
-		trips := slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return slices.Contains(tripwires, write.Variable) })
-		if !touches || trips || !canFinish(entry, replay) || entry != call.Entry && entry.Access() == evm.Admin {
-			continue
-		}
-		doors = append(doors, entry)
-		if entry == call.Entry {
-			doors[0], doors[len(doors)-1] = entry, doors[0]
+		previous = read.Entry
+	}
+	return d
+}
+
+// find returns the first door that is of use and open, or nil. Whether one is open costs by far the most, so it is asked last.
+func (d *doors) find(isOfUse func(*evm.Entry) bool) *evm.Entry {
+	for _, entry := range d.entries {
+		if isOfUse(entry) && d.isOpen(entry) {
+			return entry
 		}
 	}
-	return doors
+	return nil
+}
+
+// isOpen reports whether the callee can run an entry point to its end.
+func (d *doors) isOpen(entry *evm.Entry) bool {
+	if d.replay == nil {
+		// A lock for each account or item does not protect what they all share.
+		d.replay = d.call.ReplayAimedAt(d.late.Place)
+		forgetBrokenLocks(d.call, d.replay)
+	}
+	tripwires := tripwiresOf(d.call)
+	trips := slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return slices.Contains(tripwires, write.Variable) })
+	return !trips && canFinish(entry, d.replay)
 }
 
 // forgetBrokenLocks drops each lock that the callee can free, through a function that resets it without testing it.
@@ -86,35 +110,38 @@ func actsOn(entry *evm.Entry, variable *evm.Variable) bool {
 	})
 }
 
-func otherWriter(doors []*evm.Entry, late *evm.Write) *evm.Entry {
-	for _, write := range late.Writes {
-		if write.Entry != late.Entry && slices.Contains(doors, write.Entry) {
-			return write.Entry
-		}
-	}
-	return nil
+func (d *doors) otherWriter() *evm.Entry {
+	return d.find(func(entry *evm.Entry) bool {
+		return entry != d.late.Entry && slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return write.Variable == d.late.Variable })
+	})
 }
 
 // tornReader finds a door that computes one value from the stale variable and from something that has already changed.
-func tornReader(doors []*evm.Entry, call *evm.Call, stale *evm.Variable, reach reach) (door *evm.Entry, partner string) {
-	for _, door := range doors {
-		for _, result := range resultsOf(door) {
-			if !result.Reads(stale) || changedPart(result, call, stale) == "" {
+func (d *doors) tornReader(reach reach) (door *evm.Entry, partner string) {
+	door = d.find(func(entry *evm.Entry) bool {
+		partner = tornPartner(entry, d.call, d.late.Variable, reach)
+		return partner != ""
+	})
+	return door, partner
+}
+
+func tornPartner(door *evm.Entry, call *evm.Call, stale *evm.Variable, reach reach) string {
+	for _, result := range resultsOf(door) {
+		if !result.Reads(stale) || changedPart(result, call, stale) == "" {
+			continue
+		}
+		for part := range result.Parts(evm.FromStorage) {
+			// A price is a ratio. Other sums matter where they are published, and the attacker's code surely runs.
+			isPublished := (part.Op == evm.Mul || part.Op == evm.Add || part.Op == evm.Sub) && reach == handedOver && !door.ChangesState()
+			if part.Op != evm.Div && !isPublished || !part.Reads(stale) {
 				continue
 			}
-			for part := range result.Parts(evm.FromStorage) {
-				// A price is a ratio. Other sums matter where they are published, and the attacker's code surely runs.
-				isPublished := (part.Op == evm.Mul || part.Op == evm.Add || part.Op == evm.Sub) && reach == handedOver && !door.ChangesState()
-				if part.Op != evm.Div && !isPublished || !part.Reads(stale) {
-					continue
-				}
-				if partner := changedPart(part, call, stale); partner != "" {
-					return door, partner
-				}
+			if partner := changedPart(part, call, stale); partner != "" {
+				return partner
 			}
 		}
 	}
-	return nil, ""
+	return ""
 }
 
 func resultsOf(entry *evm.Entry) []*evm.Term {
@@ -147,18 +174,18 @@ func changedPart(value *evm.Term, call *evm.Call, stale *evm.Variable) string {
 
 // tornPair finds two totals that move together, one before the call and one after it, and that views publish
 // one by one. Another contract that divides them gets a wrong price.
-func (p *pass) tornPair(doors []*evm.Entry, call *evm.Call, late *evm.Write) (door *evm.Entry, partner string) {
+func (d *doors) tornPair() (door *evm.Entry, partner string) {
+	call, late := d.call, d.late
 	step := stepOf(late)
-	i := slices.IndexFunc(doors, func(door *evm.Entry) bool { return publishes(door, late.Variable) })
-	if i < 0 || len(late.Keys) > 0 || step == nil || step.Op == evm.Const {
+	if len(late.Keys) > 0 || step == nil || step.Op == evm.Const {
 		return nil, ""
 	}
 	for _, early := range call.Entry.Writes {
 		other := stepOf(early)
 		together := other != nil && other.Op != evm.Const && (step.Contains(other) || other.Contains(step))
 		if together && len(early.Keys) == 0 && early.Variable != late.Variable && early.Precedes(&call.Event) &&
-			slices.ContainsFunc(p.Entries, func(view *evm.Entry) bool { return publishes(view, early.Variable) }) {
-			return doors[i], quoteVariable(early.Variable)
+			slices.ContainsFunc(early.Reads, func(read *evm.Read) bool { return publishes(read.Entry, early.Variable) }) {
+			return d.find(func(door *evm.Entry) bool { return publishes(door, late.Variable) }), quoteVariable(early.Variable)
 		}
 	}
 	return nil, ""

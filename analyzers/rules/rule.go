@@ -5,6 +5,7 @@
 package rules
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"slices"
@@ -25,8 +26,20 @@ type Rule struct {
 	find func(*pass)
 }
 
-// All lists the weakness rules.
-var All = []*Rule{reentrancy, accessControl, arithmetic, gasDoS, uninitializedStorage, uncheckedCall, badRandomness}
+// All lists the weakness rules by name.
+var All []*Rule
+
+// register adds a rule to All. Each rule's file calls it, so that no list has to name them.
+func register(rule *Rule) *Rule {
+	All = append(All, rule)
+	slices.SortFunc(All, func(a, b *Rule) int { return cmp.Compare(a.Name, b.Name) })
+	return rule
+}
+
+// Named returns the rule of that name, which must exist.
+func Named(name string) *Rule {
+	return All[slices.IndexFunc(All, func(rule *Rule) bool { return rule.Name == name })]
+}
 
 //go:embed pages/*.md
 var pages embed.FS
@@ -85,7 +98,7 @@ func (c *Candidate) Opcodes() *evm.Features {
 
 // Find returns the rule's candidates in a contract, the strongest one for each statement.
 func (r *Rule) Find(contract *evm.Contract) []*Candidate {
-	p := &pass{Contract: contract, rule: r}
+	p := &pass{Contract: contract, rule: r, positions: map[statement]int{}, access: map[*evm.Entry]evm.Access{}}
 	r.find(p)
 	return p.candidates
 }
@@ -95,6 +108,15 @@ type pass struct {
 	*evm.Contract
 	rule       *Rule
 	candidates []*Candidate
+	// positions holds the index in candidates of each statement's, and access remembers accessOf.
+	positions map[statement]int
+	access    map[*evm.Entry]evm.Access
+}
+
+// A statement is what has one candidate at most. All that a dependency supplies shares a span, so there the entry point counts too.
+type statement struct {
+	span  solc.Span
+	entry *evm.Entry
 }
 
 // evidence holds the flags of a candidate by name. Those left out are false.
@@ -114,11 +136,13 @@ func (p *pass) report(c Candidate, strength float64, flags evidence) {
 		}
 	}
 	c.Related = slices.DeleteFunc(c.Related, func(step Step) bool { return step.Span.Source == nil || step.Span == c.Span })
-	i := slices.IndexFunc(p.candidates, func(other *Candidate) bool {
-		return other.Span == c.Span && (c.Function != nil || other.Event.Entry == c.Event.Entry)
-	})
-	switch {
-	case i < 0:
+	at := statement{span: c.Span}
+	if c.Function == nil {
+		at.entry = c.Event.Entry
+	}
+	switch i, seen := p.positions[at]; {
+	case !seen:
+		p.positions[at] = len(p.candidates)
 		p.candidates = append(p.candidates, &c)
 	case strength > p.candidates[i].Evidence[0]:
 		p.candidates[i] = &c
@@ -128,6 +152,14 @@ func (p *pass) report(c Candidate, strength float64, flags evidence) {
 // external returns the entry points that a transaction can call.
 func (p *pass) external() []*evm.Entry {
 	return slices.DeleteFunc(slices.Clone(p.Entries), func(entry *evm.Entry) bool { return entry.Kind != evm.External })
+}
+
+// accessOf returns who can call an entry point with any effect.
+func (p *pass) accessOf(entry *evm.Entry) evm.Access {
+	if _, known := p.access[entry]; !known {
+		p.access[entry] = entry.Access()
+	}
+	return p.access[entry]
 }
 
 // Quote marks a name from the code in a message.

@@ -5,22 +5,23 @@ import (
 	"slices"
 
 	"solward/analyzers/evm"
+	"solward/solc"
 )
 
-var uncheckedCall = &Rule{
+var _ = register(&Rule{
 	Name:     "unchecked-call",
 	Summary:  "The code goes on as if a call had succeeded, without looking at its result.",
 	Slither:  []string{"unchecked-lowlevel", "unchecked-send", "unchecked-transfer"},
 	Evidence: []string{Strength, "token-result", "sends-ether", "pulls-payment", "changes-state", "admin-only", "in-assembly"},
 	find:     findUncheckedCall,
-}
+})
 
 func findUncheckedCall(p *pass) {
 	for _, entry := range p.Entries {
 		for _, call := range entry.Calls {
 			switch {
 			case call.Target == nil || call.IsStatic():
-			case !call.SuccessUsed:
+			case !call.SuccessUsed || isTestedInVain(call) && call.Syntax().Child("expression").Declaration == nil:
 				p.reportUnchecked(call, "low-level", "This call can fail without reverting, and %s goes on as if it had succeeded.")
 			case p.ignoresTokenResult(call):
 				p.reportUnchecked(call, "token", "A token can refuse this transfer by returning false, and %s goes on as if it had succeeded.")
@@ -29,9 +30,23 @@ func findUncheckedCall(p *pass) {
 	}
 }
 
+// isTestedInVain reports whether a call is the whole condition of an if statement that does nothing either way.
+func isTestedInVain(call *evm.Call) bool {
+	test := call.Syntax()
+	if test == nil || test.Kind != "FunctionCall" {
+		return false
+	}
+	for test.Parent.Kind == "UnaryOperation" || test.Parent.Kind == "TupleExpression" {
+		test = test.Parent
+	}
+	return test.Parent.Kind == "IfStatement" && !slices.ContainsFunc(test.Parent.Children, func(part *solc.Node) bool {
+		return part != test && (part.Kind != "Block" || len(part.Children) > 0)
+	})
+}
+
 // ignoresTokenResult reports whether an ERC-20 transfer is declared to return a bool that nothing reads.
 func (p *pass) ignoresTokenResult(call *evm.Call) bool {
-	if call.Selector != evm.SelectorTransfer && call.Selector != evm.SelectorTransferFrom || call.ResultUsed {
+	if call.Selector != evm.SelectorTransfer && call.Selector != evm.SelectorTransferFrom || call.ResultUsed && !isTestedInVain(call) {
 		return false
 	}
 	node := call.Syntax()

@@ -8,13 +8,13 @@ import (
 	"solward/solc"
 )
 
-var uninitializedStorage = &Rule{
+var _ = register(&Rule{
 	Name:     "uninitialized-storage",
 	Summary:  "A storage pointer that was never set writes over the first state variables.",
 	Slither:  []string{"uninitialized-storage"},
 	Evidence: []string{Strength, "overwrites-variable", "location-is-implicit"},
 	find:     findUninitializedStorage,
-}
+})
 
 func findUninitializedStorage(p *pass) {
 	for _, entry := range p.Entries {

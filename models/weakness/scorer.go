@@ -61,6 +61,14 @@ func (b *Bundle) Scorer(name string) (*Scorer, error) {
 	return &Scorer{bundle: b, model: Model(index)}, nil
 }
 
+// For returns the scorer of a rule. One that no model is trained for yet is scored by its evidence alone.
+func (s *Scorer) For(rule string) *Scorer {
+	if _, err := s.bundle.Rule(rule); err != nil {
+		return &Scorer{bundle: s.bundle, model: Evidence}
+	}
+	return s
+}
+
 // Name says which of Names the scorer applies.
 func (s *Scorer) Name() string { return s.model.String() }
 

@@ -1,6 +1,7 @@
 package weakness
 
 import (
+	"crypto/sha256"
 	"math"
 	"slices"
 	"strings"
@@ -120,4 +121,30 @@ func BenchmarkDecode(b *testing.B) {
 	for b.Loop() {
 		must(Decode(weights))
 	}
+}
+
+func TestUntrainedRuleIsScoredByItsEvidence(t *testing.T) {
+	scorer := must(Load("qnn"))
+	if trained, untrained := scorer.For("reentrancy").Name(), scorer.For("style").Name(); trained != "qnn" || untrained != "evidence" {
+		t.Errorf("got the models %s and %s", trained, untrained)
+	}
+}
+
+// FuzzDecode gives each body its right checksum, so that the checks behind that one are reached.
+func FuzzDecode(f *testing.F) {
+	shipped := must(Embedded())
+	f.Add(must((&Bundle{Rules: []*RuleModels{must(shipped.Rule("uninitialized-storage"))}}).Encode())[len(header)+sha256.Size:])
+	f.Fuzz(func(t *testing.T, body []byte) {
+		sum := sha256.Sum256(body)
+		bundle, err := Decode(slices.Concat([]byte(header), sum[:], body))
+		if err != nil {
+			return
+		}
+		for _, rule := range bundle.Rules {
+			row := rule.Inputs.Row(rule.Inputs.Typical, make([]float64, OpcodeFeatures))
+			if score := rule.Calibrations[Vote].Score(rule.Margin(Vote, row)); score.Confidence < 0 || score.Confidence > 1 {
+				t.Errorf("%s gives the confidence %v", rule.Rule, score.Confidence)
+			}
+		}
+	})
 }

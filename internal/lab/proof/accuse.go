@@ -3,7 +3,6 @@ package proof
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"solward/analyzers"
 	"solward/analyzers/evm"
@@ -16,7 +15,7 @@ import (
 // accuseLookAlikes tests the judge of reentrancy alone. The rule finds hardly any candidate in code that is labelled
 // sound, so this makes one up for every call there, with each mapping or array that its function writes.
 func (m *measurement) accuseLookAlikes(ctx context.Context, compiled weakness.Compiled, analysis *analyzers.Analysis) error {
-	rule := rules.All[slices.IndexFunc(rules.All, func(rule *rules.Rule) bool { return rule.Name == "reentrancy" })]
+	rule := rules.Named("reentrancy")
 	for _, contract := range analysis.Contracts {
 		for _, entry := range contract.Entries {
 			for _, candidate := range madeUp(rule, entry) {

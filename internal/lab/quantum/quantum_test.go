@@ -14,6 +14,7 @@ import (
 	"github.com/ethereum/go-ethereum/core/vm"
 
 	"solward/analyzers/rules"
+	labelled "solward/internal/lab/weakness"
 	"solward/models/classical"
 	"solward/models/quantum"
 	"solward/models/weakness"
@@ -126,7 +127,8 @@ func TestTheGridIsThePapers(t *testing.T) {
 }
 
 func TestEmbeddedWeightsFitTheRules(t *testing.T) {
-	for _, rule := range rules.All {
+	for _, name := range labelled.Rules {
+		rule := rules.Named(name)
 		if got := must(must(weakness.Embedded()).Rule(rule.Name)).Inputs.Evidence; !slices.Equal(got, rule.Evidence) {
 			t.Errorf("%s was trained on %q, not %q: run solward-lab quantum train", rule.Name, got, rule.Evidence)
 		}

@@ -76,7 +76,9 @@ func (r *RuleData) add(split corpus.Split, example Example) {
 func (s *Source) Candidates(ctx context.Context) ([]RuleData, error) {
 	examples, err := remembered(ctx, s, "candidates", s.lab.TrainingExamples)
 	var all []RuleData
-	for _, rule := range rules.All {
+	// The data sets have labels for these rules only. Any other is scored by its evidence.
+	for _, name := range labelled.Rules {
+		rule := rules.Named(name)
 		data := RuleData{Rule: rule.Name, Evidence: rule.Evidence}
 		for _, example := range examples {
 			if example.Rule == rule.Name {

@@ -101,3 +101,30 @@ contract Results {
         try token.transfer(msg.sender, 1) returns (bool ok) { require(ok); } catch {}
     }
 }
+
+contract Idle {
+    event Failed();
+
+    Token private token;
+
+    function bothWaysEmpty(address payable to) external {
+        if (!to.send(1)) {} else {} // want
+    }
+
+    function tokenRefusalIgnored(address to) external {
+        if (token.transfer(to, 1)) {} // want "returning false"
+    }
+
+    function onlyElse(address payable to) external {
+        if (to.send(1)) {} else { emit Failed(); }
+    }
+
+    function noBraces(address payable to) external {
+        if (!to.send(1)) revert();
+    }
+
+    // A call that the compiler checks reverts on failure, whatever becomes of its answer.
+    function answerIgnored(address spender) external {
+        if (token.approve(spender, 1)) {}
+    }
+}
