@@ -87,3 +87,26 @@ func TestParseNamesTheCause(t *testing.T) {
 		}
 	}
 }
+
+func TestBaselineThatCouldNotBeReadIsNotWritten(t *testing.T) {
+	path := filepath.Join(t.TempDir(), FileName)
+	entry := Entry{Rule: "rule", File: path, Code: strings.Repeat("x", maxCode), Hash: "1"}
+	err := Write(path, slices.Repeat([]Entry{entry}, 30_000))
+	if _, statErr := os.Stat(path); err == nil || !strings.Contains(err.Error(), "over 8 MB") || statErr == nil {
+		t.Errorf("got the error %v, and %v for the file", err, statErr)
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	f.Add(`{"version": 1, "entries": [{"rule": "r", "file": "../A.sol", "hash": "1"}]}`)
+	f.Add("{\n<<<<<<< ours\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		entries, err := Parse(FileName, text)
+		if (err == nil) == (entries == nil) {
+			t.Fatalf("got %v and %v", entries, err)
+		}
+		if matched, left := Match(entries, entries, func(Entry) bool { return false }); slices.Contains(matched, false) || len(left) > 0 {
+			t.Errorf("%v does not accept itself", entries)
+		}
+	})
+}

@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/moby/sys/atomicwriter"
+
+	"solward/solc/project"
 )
 
 // FileName is the name of a baseline. The nearest one above a source file applies to it.
@@ -68,6 +70,10 @@ func Write(path string, entries []Entry) error {
 	encoder.SetIndent("", "  ")
 	if err := encoder.Encode(stored); err != nil {
 		return err
+	}
+	if text.Len() > project.MaxFileSize {
+		return fmt.Errorf("%d findings make a baseline of over %d MB, which solward would not read; "+
+			"exclude some files or turn a rule off in solward.toml", len(entries), project.MaxFileSize>>20)
 	}
 	return atomicwriter.WriteFile(path, text.Bytes(), 0o644)
 }

@@ -90,11 +90,16 @@ func (r *Repository) Read(ctx context.Context, tree Tree, wanted func(path strin
 	if err != nil {
 		return nil, err
 	}
+	return parseObjects(output, paths)
+}
+
+// parseObjects reads, for each path, a line with a size, that many bytes and a line break.
+func parseObjects(output string, paths []string) (map[string]string, error) {
 	texts := make(map[string]string, len(paths))
 	for _, path := range paths {
 		header, rest, _ := strings.Cut(output, "\n")
 		size, err := strconv.Atoi(header)
-		if err != nil || size >= len(rest) {
+		if err != nil || size < 0 || size >= len(rest) {
 			return nil, fmt.Errorf("git cannot read %s: %s", path, header)
 		}
 		texts[path], output = rest[:size], rest[size+1:]
@@ -127,12 +132,16 @@ func (r *Repository) commit(ctx context.Context, commit string) (Tree, error) {
 	return r.list(ctx, 2, "ls-tree", "-r", "-z", commit)
 }
 
-// list parses records of three fields, a tab and a path. The first field is the mode.
 func (r *Repository) list(ctx context.Context, objectField int, args ...string) (Tree, error) {
 	output, err := r.run(ctx, "", args...)
 	if err != nil {
 		return nil, err
 	}
+	return r.parseTree(output, objectField)
+}
+
+// parseTree reads records of three fields, a tab and a path. The first field is the mode.
+func (r *Repository) parseTree(output string, objectField int) (Tree, error) {
 	tree := Tree{}
 	for record := range strings.SplitSeq(output, "\x00") {
 		header, name, found := strings.Cut(record, "\t")
@@ -140,6 +149,9 @@ func (r *Repository) list(ctx context.Context, objectField int, args ...string) 
 			continue
 		}
 		fields := strings.Fields(header)
+		if len(fields) != 3 {
+			return nil, fmt.Errorf("git lists %s in a form that is not known: %q", name, header)
+		}
 		path := filepath.Join(r.Root, filepath.FromSlash(name))
 		if tree.Holds(path) {
 			return nil, fmt.Errorf("%s has a merge conflict; resolve and stage it first", name)

@@ -124,3 +124,16 @@ func TestUsersTextStaysText(t *testing.T) {
 		}
 	})
 }
+
+func FuzzExcerpt(f *testing.F) {
+	f.Add("\tx = 1; // \x1b[2J 漢字", 1, 6)
+	f.Add(strings.Repeat("é = 1; ", 500), 2001, 2006)
+	f.Fuzz(func(t *testing.T, code string, start, end int) {
+		problem := analyzers.Problem{Location: at("A.sol", 1, 1, start, end), Message: "wrong"}
+		for line := range strings.SplitSeq(render(t, "text", &analyzers.Report{Problems: []analyzers.Problem{problem}}, code), "\n") {
+			if strings.ContainsFunc(line, unicode.IsControl) || len(line) > 16*excerptBytes {
+				t.Errorf("the report holds the line %q", line)
+			}
+		}
+	})
+}

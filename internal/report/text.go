@@ -30,6 +30,7 @@ var severityStyles = map[analyzers.Severity]style{analyzers.Info: blue, analyzer
 const (
 	excerptLead  = 60
 	excerptWidth = 120
+	excerptBytes = 8 * excerptWidth
 )
 
 const silencing = `
@@ -173,6 +174,9 @@ func (p *printer) excerpt(at analyzers.Location, style style) (gutter string) {
 	line := p.mapper.Line(at.Line - 1)
 	start := min(max(at.Start-lineStart, 0), len(line))
 	end := min(max(at.End-lineStart, start), len(line))
+	// Far more than is shown, so that the cuts are not seen, but not all of a file that is one line.
+	from, to := max(start-excerptBytes, 0), min(start+excerptBytes, len(line))
+	line, start, end = line[from:to], start-from, min(end, to)-from
 	show := func(code string) string { return escapeActive(strings.ReplaceAll(code, "\t", "    ")) }
 
 	lead := show(strings.TrimLeft(line[:start], " \t"))

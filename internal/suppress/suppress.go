@@ -45,6 +45,7 @@ func Mentioned(text string) bool {
 // Parse returns the directives of a file in source order.
 func Parse(file *syntax.File) []*Directive {
 	var directives, open []*Directive
+	assembly := assemblyBlocks(file)
 	for token := range syntax.Tokens(file.Text) {
 		if token.Kind != syntax.Comment {
 			continue
@@ -55,7 +56,7 @@ func Parse(file *syntax.File) []*Directive {
 		}
 		switch directive.verb {
 		case nextLine:
-			directive.Covers = followingLine(file, token.Range)
+			directive.Covers = followingLine(file, token.Range, assembly)
 		case thisLine:
 			directive.Covers = linesOf(file.Text, token.Range)
 		case thisFunction:
@@ -128,13 +129,13 @@ func (d *Directive) coverFunction(file *syntax.File) {
 
 // followingLine covers the next line of code. Where a statement or a header goes on past that line it covers
 // all of it, so that a formatter's wrapping changes nothing.
-func followingLine(file *syntax.File, comment syntax.Range) syntax.Range {
+func followingLine(file *syntax.File, comment syntax.Range, assembly []syntax.Range) syntax.Range {
 	tokens := tokensAfter(file, linesOf(file.Text, comment).End)
 	if len(tokens) == 0 {
 		return syntax.Range{}
 	}
 	covered := linesOf(file.Text, tokens[0].Range)
-	if inAssembly(file, tokens[0].Start) {
+	if slices.ContainsFunc(assembly, func(block syntax.Range) bool { return block.Contains(tokens[0].Start) }) {
 		// Yul has no semicolons to end a statement.
 		return covered
 	}
@@ -174,25 +175,25 @@ func Head(file *syntax.File, tokens []syntax.Token) []syntax.Token {
 	return tokens
 }
 
-func inAssembly(file *syntax.File, offset int) bool {
-	_, function := file.At(offset)
-	if function == nil {
-		return false
-	}
-	depth := 0
-	pending := false
-	for _, token := range file.TokensIn(syntax.Range{Start: function.Start, End: offset}) {
+// assemblyBlocks returns the bodies of a file's assembly statements, in source order. An open one runs to the end.
+func assemblyBlocks(file *syntax.File) []syntax.Range {
+	var blocks []syntax.Range
+	depth, pending := 0, false
+	for _, token := range file.Tokens {
 		switch word := token.In(file.Text); {
-		case word == "assembly":
+		case word == "assembly" && depth == 0:
 			pending = true
-		case word == "{" && (pending || depth > 0):
-			pending = false
+		case word == "{" && pending:
+			blocks, depth, pending = append(blocks, syntax.Range{Start: token.End, End: len(file.Text)}), 1, false
+		case word == "{" && depth > 0:
 			depth++
 		case word == "}" && depth > 0:
-			depth--
+			if depth--; depth == 0 {
+				blocks[len(blocks)-1].End = token.End
+			}
 		}
 	}
-	return depth > 0
+	return blocks
 }
 
 func tokensAfter(file *syntax.File, offset int) []syntax.Token {
