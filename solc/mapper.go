@@ -25,7 +25,18 @@ type Position struct{ Line, Column int }
 type Mapper struct {
 	text       string
 	lineStarts []int
+	// milestones lie within long lines, so that no conversion has to count from the start of a flattened file.
+	milestones []milestone
 }
+
+// A milestone is the start of a character, with its column in each encoding.
+type milestone struct {
+	offset  int
+	columns [3]int
+}
+
+// milestoneGap is the number of bytes between two milestones.
+const milestoneGap = 256
 
 // NewMapper indexes the lines of text.
 func NewMapper(text string) *Mapper {
@@ -35,7 +46,25 @@ func NewMapper(text string) *Mapper {
 			starts = append(starts, at+1)
 		}
 	}
-	return &Mapper{text, starts}
+	m := &Mapper{text: text, lineStarts: starts}
+	for line, start := range starts {
+		if text := m.Line(line); len(text) > milestoneGap {
+			m.addMilestones(start, text)
+		}
+	}
+	return m
+}
+
+func (m *Mapper) addMilestones(start int, line string) {
+	column, last := [3]int{}, 0
+	for at, char := range line {
+		if at-last >= milestoneGap {
+			column[UTF8], last = at, at
+			m.milestones = append(m.milestones, milestone{start + at, column})
+		}
+		column[UTF16] += utf16.RuneLen(char)
+		column[UTF32]++
+	}
 }
 
 // Lines returns the number of lines, which is at least 1.
@@ -57,8 +86,14 @@ func (m *Mapper) Line(line int) string {
 func (m *Mapper) Position(offset int, encoding Encoding) Position {
 	offset = max(0, min(offset, len(m.text)))
 	position := Position{Line: sort.SearchInts(m.lineStarts, offset+1) - 1}
-	before := offset - m.lineStarts[position.Line]
-	for rest := m.Line(position.Line); rest != ""; {
+	start := m.lineStarts[position.Line]
+	from := start
+	passed := sort.Search(len(m.milestones), func(i int) bool { return m.milestones[i].offset > offset })
+	if passed > 0 && m.milestones[passed-1].offset > start {
+		from, position.Column = m.milestones[passed-1].offset, m.milestones[passed-1].columns[encoding]
+	}
+	before := offset - from
+	for rest := m.Line(position.Line)[from-start:]; rest != ""; {
 		size, units := encoding.measure(rest)
 		if before -= size; before < 0 {
 			break

@@ -34,6 +34,8 @@ func TestMapperClampsPositions(t *testing.T) {
 func TestMapperRoundTrips(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := rapid.StringOf(rapid.SampledFrom([]rune("a \té€😀\r\n"))).Draw(t, "text")
+		// A long line has milestones.
+		text = strings.Repeat("a😀é", rapid.IntRange(0, 90).Draw(t, "padding")) + text
 		encoding := rapid.SampledFrom([]solc.Encoding{solc.UTF8, solc.UTF16, solc.UTF32}).Draw(t, "encoding")
 		mapper := solc.NewMapper(text)
 		for offset := range text + "." {

@@ -1,5 +1,6 @@
 // Loads a soljson.js. From 0.6.2 it holds WebAssembly as text, which takes longer to unpack than a
-// small contract takes to compile. The first load leaves the binary and the rest of the script beside it.
+// small contract takes to compile. The first load leaves beside it the binary, with trampolines,
+// and the rest of the script.
 const fs = require("fs");
 const path = require("path");
 const v8 = require("v8");
@@ -10,18 +11,32 @@ v8.setFlagsFromString("--wasm-lazy-compilation --wasm-lazy-validation --wasm-tie
 // The oldest builds claim to be asm.js, and fail that slow check anyway.
 v8.setFlagsFromString("--no-validate-asm");
 
-// evaluate runs Emscripten's script with some further variables in scope, and returns its Module.
-/** @type {(script: string, file: string, wasmBinary: Buffer | undefined, variables: object) => Soljson} */
-function evaluate(script, file, wasmBinary, variables) {
+/**
+ * @typedef {(...parameters: number[]) => number} Export
+ * @typedef {object} Soljson Emscripten's Module. Which of the optional exports it has depends on the version.
+ * @property {Uint8Array} HEAPU8
+ * @property {(name: string, result: string, parameters: string[]) => (...parameters: number[]) => unknown} cwrap
+ * @property {Export} _malloc
+ * @property {Export} _free
+ * @property {Export} [_solidity_alloc]
+ * @property {Export} [_solidity_reset]
+ * @property {Export} [_solidity_compile]
+ * @property {Export} [_solidity_version]
+ */
+
+// evaluate runs Emscripten's script. Besides its Module, it gives access to two functions that the script keeps to itself.
+/** @type {(script: string, file: string, wasmBinary?: Buffer, api?: object) => {soljson: Soljson, hidden: () => Export[]}} */
+function evaluate(script, file, wasmBinary, api = WebAssembly) {
   const scope = {
     // An abort is thrown like a C++ exception, and a trampoline could not tell them apart.
     Module: { wasmBinary, onAbort: crash },
     require,
     module: {},
     __dirname: path.dirname(file),
-    ...variables,
+    WebAssembly: api,
   };
-  return vm.compileFunction(`${script}\n;return Module;`, Object.keys(scope))(...Object.values(scope));
+  const ending = "return { soljson: Module, hidden: () => [stackSave, _setThrew] };";
+  return vm.compileFunction(`${script}\n;${ending}`, Object.keys(scope))(...Object.values(scope));
 }
 
 /** @type {(cause: unknown) => never} */
@@ -30,67 +45,82 @@ function crash(cause) {
   process.exit(1);
 }
 
-/** @type {(name: string, replacement: unknown) => object} */
-function withConstructor(name, replacement) {
-  return Object.create(WebAssembly, { [name]: { value: replacement } });
-}
-
 /** @type {(file: string, content: Uint8Array) => void} */
 function writeAtomically(file, content) {
   fs.writeFileSync(`${file}.${process.pid}`, content);
   fs.renameSync(`${file}.${process.pid}`, file);
 }
 
-// unpack loads the script as published, and returns its Module with the binary, if it has one.
-/** @type {(file: string) => {soljson: Soljson, binary?: Uint8Array, glue: () => string}} */
-function unpack(file) {
-  const script = fs.readFileSync(file, "latin1");
-  /** @type {Uint8Array<ArrayBuffer> | undefined} */
-  let binary;
-  const recording = withConstructor("Module", function (/** @type {Uint8Array<ArrayBuffer>} */ bytes) {
-    binary ??= bytes;
-    return new WebAssembly.Module(bytes);
-  });
-  const soljson = evaluate(script, file, undefined, { WebAssembly: recording });
-  const glue = () => script
-    .split('"').map((piece) => (piece.length > 1e6 ? "" : piece)).join('"')
-    .replace('Module["wasmBinary"] = ', '$&Module["wasmBinary"] || ');
-  return { soljson, binary, glue };
+// An exported function bears its index as its name.
+/** @type {(exported: Export) => number} */
+function indexOf({ name }) {
+  if (!/^\d+$/.test(name)) {
+    throw new Error(`${name} is no WebAssembly function`);
+  }
+  return Number(name);
 }
 
-/** @type {(file: string, glue: string, binary: Buffer) => Soljson} */
-function accelerate(file, glue, binary) {
-  /** @type {ReturnType<typeof instantiateWithTrampolines>} */
-  let made;
-  /** @type {(module: WebAssembly.Module, imports: WebAssembly.Imports) => WebAssembly.Instance} */
-  function instantiate(module, imports) {
-    made = instantiateWithTrampolines(module, imports);
-    return made.instance;
+// loadPublished loads the script as it is. If it holds WebAssembly, save writes the two files of its faster form.
+/** @type {(file: string) => {soljson: Soljson, save: (binaryFile: string, glueFile: string) => void}} */
+function loadPublished(file) {
+  const script = fs.readFileSync(file, "latin1");
+  /** @type {Uint8Array | undefined} */
+  let binary;
+  /** @type {WebAssembly.Imports} */
+  let imports = {};
+  /** @type {(bytes: Uint8Array<ArrayBuffer>) => WebAssembly.Module} */
+  function recordModule(bytes) {
+    binary ??= bytes;
+    return new WebAssembly.Module(bytes);
   }
-  /** @type {Connect} */
-  const connect = (soljson, helpers) => made.connect(soljson, helpers);
-  // The script's last call runs the static constructors, which already need the trampolines.
-  const start = glue.lastIndexOf("run();");
-  const script = `${glue.slice(0, start)}connect(Module, [stackSave, stackRestore, _setThrew]);${glue.slice(start)}`;
-  return evaluate(script, file, binary, { WebAssembly: withConstructor("Instance", instantiate), connect });
+  /** @type {(module: WebAssembly.Module, given: WebAssembly.Imports) => WebAssembly.Instance} */
+  function recordInstance(module, given) {
+    imports = given;
+    return new WebAssembly.Instance(module, given);
+  }
+  const recording = Object.create(WebAssembly, { Module: { value: recordModule }, Instance: { value: recordInstance } });
+  const { soljson, hidden } = evaluate(script, file, undefined, recording);
+
+  /** @type {(binaryFile: string, glueFile: string) => void} */
+  function save(binaryFile, glueFile) {
+    if (!binary) {
+      return;
+    }
+    const [stackSave, setThrew] = hidden().map(indexOf);
+    /** @type {(name: string) => number} */
+    const exported = (name) => indexOf(Reflect.get(soljson, name));
+    const glue = script
+      .split('"').map((piece) => (piece.length > 1e6 ? "" : piece)).join('"')
+      .replace('Module["wasmBinary"] = ', '$&Module["wasmBinary"] || ');
+    writeAtomically(binaryFile, addTrampolines(Buffer.from(binary), { imports, stackSave, setThrew, exported }));
+    writeAtomically(glueFile, Buffer.from(glue, "latin1"));
+  }
+  return { soljson, save };
+}
+
+/** @type {(file: string) => string[]} */
+function fasterFiles(file) {
+  return ["faster.wasm", "faster.js"].map((name) => path.join(path.dirname(file), name));
+}
+
+/** @type {(file: string) => Soljson} */
+function loadFaster(file) {
+  const [binaryFile, glueFile] = fasterFiles(file);
+  return evaluate(fs.readFileSync(glueFile, "latin1"), file, fs.readFileSync(binaryFile)).soljson;
 }
 
 /** @type {(file: string) => Soljson} */
 function load(file) {
-  const [binaryFile, glueFile] = ["unpacked.wasm", "unpacked.js"].map((name) => path.join(path.dirname(file), name));
+  const [binaryFile, glueFile] = fasterFiles(file);
   let published;
   try {
     if (!fs.existsSync(glueFile)) {
-      published = unpack(file);
-      if (!published.binary) {
-        return published.soljson;
-      }
-      writeAtomically(binaryFile, published.binary);
-      writeAtomically(glueFile, Buffer.from(published.glue(), "latin1"));
+      published = loadPublished(file);
+      published.save(binaryFile, glueFile);
     }
-    return accelerate(file, fs.readFileSync(glueFile, "latin1"), fs.readFileSync(binaryFile));
+    return loadFaster(file);
   } catch {
-    // A read-only cache, an old Node.js or a future solc still works, at half the speed.
-    return (published ?? unpack(file)).soljson;
+    // An asm.js build, a read-only cache or a future solc runs as it was published.
+    return (published ?? loadPublished(file)).soljson;
   }
 }

@@ -62,6 +62,9 @@ const (
 	defaultWorkers     = 2
 	defaultIdleTimeout = 5 * time.Minute
 	defaultTimeout     = 2 * time.Minute
+	// spareMemory is what the free workers of other versions may hold when one more is started, in bytes.
+	// Code without a pragma tries each series in turn, and a start costs more than most such files do.
+	spareMemory = 800 << 20
 	// abandonedGrace lets a cancelled compilation finish, which is usually cheaper than a new worker.
 	abandonedGrace = 2 * time.Second
 )
@@ -241,31 +244,40 @@ func (p *Pool) acquire(ctx context.Context, build Build) (*worker, error) {
 
 // claim returns a free worker for the build, or nil if the caller should wait. The lock must be held.
 func (p *Pool) claim(build Build) *worker {
-	var spare *worker
-	soonFree := false
-	for _, w := range slices.Backward(p.workers) {
+	var warm *worker
+	busy, soonFree := 0, false
+	for _, w := range p.workers {
 		switch same := w.build.Path == build.Path; {
 		case w.request != nil:
-			soonFree = soonFree || same && w.request.Err() != nil
+			busy, soonFree = busy+1, soonFree || same && w.request.Err() != nil
 		case same:
-			w.idle.Stop()
-			return w
-		default:
-			spare = w
+			warm = w
 		}
 	}
-	if soonFree {
+	if busy >= p.options.Workers || warm == nil && soonFree {
 		return nil
 	}
-	if len(p.workers) >= p.options.Workers {
-		if spare == nil {
-			return nil
-		}
-		p.remove(spare)
+	if warm != nil {
+		warm.idle.Stop()
+		return warm
 	}
+	p.trimSpares()
 	fresh := newWorker(p.life, build)
 	p.workers = append(p.workers, fresh)
 	return fresh
+}
+
+// trimSpares stops the least recently used of the free workers, past spareMemory. The lock must be held.
+func (p *Pool) trimSpares() {
+	held := 0
+	for _, w := range slices.Backward(slices.Clone(p.workers)) {
+		if w.request != nil {
+			continue
+		}
+		if held += w.resident; held > spareMemory {
+			p.remove(w)
+		}
+	}
 }
 
 func (p *Pool) release(w *worker) {

@@ -1,136 +1,92 @@
 // Emscripten makes every C++ call that may throw through a JavaScript function, invoke_<signature>,
-// which holds the try block. Those crossings take half of solc's time. This file builds the same
-// functions in WebAssembly:
+// which holds the try block. Those crossings take more than half of solc's time. This file adds the
+// same functions to solc's own module, and has its code call them instead:
 //
-//   (func (param $index i32) (param ...) (local $sp i32)
-//     (local.set $sp (stackSave))
+//   (func (param $index i32) (param ...) (local $saved i32)
+//     (local.set $saved (global.get $stackPointer))
 //     (try (return (call_indirect ... $index))
-//       (catch_all (stackRestore $sp) (setThrew 1 0)))
+//       (catch_all (global.set $stackPointer $saved) (call $setThrew 1 0)))
 //     (i32.const 0))
 
 /**
- * @typedef {(...parameters: number[]) => number} Export
- * @typedef {object} Soljson Emscripten's Module. Which of the optional exports it has depends on the version.
- * @property {Uint8Array} HEAPU8
- * @property {(name: string, result: string, parameters: string[]) => (...parameters: number[]) => unknown} cwrap
- * @property {Export} _malloc
- * @property {Export} _free
- * @property {Export} [_solidity_alloc]
- * @property {Export} [_solidity_reset]
- * @property {Export} [_solidity_compile]
- * @property {Export} [_solidity_version]
- * @typedef {(soljson: Record<string, Export>, helpers: Export[]) => void} Connect
+ * @typedef {object} Runtime What a module's script knows of it, since the module's own names are minified.
+ * @property {WebAssembly.Imports} imports
+ * @property {number} stackSave The index of that function.
+ * @property {number} setThrew The index of that function.
+ * @property {(name: string) => number} exported Gives the index of another.
  */
 
-const wasm = {
-  i32: 0x7f, functionType: 0x60, functionReference: 0x70, noResult: 0x40,
-  try: 0x06, end: 0x0b, return: 0x0f, callIndirect: 0x11, catchAll: 0x19, get: 0x20, set: 0x21, constant: 0x41,
-};
-const sections = { types: 1, functions: 3, tables: 4, exports: 7, code: 10 };
-
-// The second table holds Emscripten's own functions, at these indices.
-const helperSignatures = ["i", "vi", "vii"];
-const [STACK_SAVE, STACK_RESTORE, SET_THREW] = helperSignatures.keys();
-
-/** @type {(number: number) => number[]} */
-function unsigned(number) {
-  return number < 0x80 ? [number] : [(number & 0x7f) | 0x80, ...unsigned(number >>> 7)];
-}
-
-/** @type {(number: number) => number[]} */
-function signed(number) {
-  return [(number & 0x7f) | 0x80, number >>> 7];
-}
-
-/** @type {(items: (number | number[])[]) => number[]} */
-function vector(items) {
-  return [...unsigned(items.length), ...items.flat()];
-}
-
-// A signature's first letter is its result, "v" or "i", and each further one an i32 parameter.
-/** @type {(signature: string) => number[]} */
-function functionType(signature) {
-  const parameters = Array(signature.length - 1).fill(wasm.i32);
-  return [wasm.functionType, ...vector(parameters), ...vector(signature[0] === "v" ? [] : [wasm.i32])];
-}
-
-// With a dispatcher, the trampoline passes the index on to the callee in that slot, and does not use it itself.
-/** @type {(signature: string, typeOf: (signature: string) => number[], dispatcher?: number) => number[]} */
-function trampolineBody(signature, typeOf, dispatcher) {
-  const savedStack = signature.length;
-  /** @type {(helper: number) => number[]} */
-  const callHelper = (helper) => [wasm.constant, helper, wasm.callIndirect, ...typeOf(helperSignatures[helper]), 1];
-  const forwarded = Array.from(signature.slice(1), (_, i) => [wasm.get, i + 1]).flat();
-  const call = dispatcher === undefined
-    ? [...forwarded, wasm.get, 0, wasm.callIndirect, ...typeOf(signature), 0]
-    : [wasm.get, 0, ...forwarded, wasm.constant, ...signed(dispatcher), wasm.callIndirect, ...typeOf(signature + "i"), 0];
-  return vector([
-    ...vector([[1, wasm.i32]]),
-    ...callHelper(STACK_SAVE), wasm.set, savedStack,
-    wasm.try, wasm.noResult,
-    ...call, wasm.return,
-    wasm.catchAll,
-    wasm.get, savedStack, ...callHelper(STACK_RESTORE),
-    wasm.constant, 1, wasm.constant, 0, ...callHelper(SET_THREW),
-    wasm.end,
-    ...(signature[0] === "v" ? [] : [wasm.constant, 0]),
-    wasm.end,
+/** @type {(type: FunctionType, call: number[], stackPointer: number, setThrew: number) => Buffer} */
+function trampolineBody({ parameters, results }, call, stackPointer, setThrew) {
+  const saved = parameters.length;
+  return Buffer.from([
+    1, 1, valueTypes.i32,
+    opcodes.globalGet, stackPointer, opcodes.localSet, saved,
+    opcodes.try, valueTypes.none,
+    ...call, opcodes.return,
+    opcodes.catchAll,
+    opcodes.localGet, saved, opcodes.globalSet, stackPointer,
+    opcodes.i32Const, 1, opcodes.i32Const, 0, opcodes.call, ...unsigned(setThrew),
+    opcodes.end,
+    ...(results.length > 0 ? [opcodes.i32Const, 0] : []),
+    opcodes.end,
   ]);
 }
 
-/** @typedef {{callees: WebAssembly.Table, helpers: WebAssembly.Table} & Record<string, Export>} Trampolines */
-
-// buildTrampolines returns one export for each signature, and the two empty tables that they call through.
-/** @type {(signatures: string[], dispatched: boolean) => Trampolines} */
-function buildTrampolines(signatures, dispatched) {
-  const types = [...new Set([...helperSignatures, ...signatures, ...signatures.map((signature) => signature + "i")])];
-  /** @type {(signature: string) => number[]} */
-  const typeOf = (signature) => unsigned(types.indexOf(signature));
-  /** @type {(id: number, items: number[][]) => number[]} */
-  const section = (id, items) => [id, ...vector(vector(items))];
-  /** @type {(name: string, kind: number, index: number) => number[]} */
-  const exported = (name, kind, index) => [...vector([...Buffer.from(name)]), kind, ...unsigned(index)];
-  const bytes = [
-    ...Buffer.from("\0asm\x01\0\0\0"),
-    ...section(sections.types, types.map(functionType)),
-    ...section(sections.functions, signatures.map((signature) => typeOf(signature + "i"))),
-    ...section(sections.tables, [[wasm.functionReference, 0, 0], [wasm.functionReference, 0, helperSignatures.length]]),
-    ...section(sections.exports, [
-      exported("callees", 1, 0),
-      exported("helpers", 1, 1),
-      ...signatures.map((signature, index) => exported(signature, 0, index)),
-    ]),
-    ...section(sections.code, signatures.map((signature, index) => trampolineBody(signature, typeOf, dispatched ? index : undefined))),
-  ];
-  return /** @type {Trampolines} */ (new WebAssembly.Instance(new WebAssembly.Module(Uint8Array.from(bytes))).exports);
+// stackPointerOf returns the global that stackSave reads, which is all that it does.
+/** @type {(stackSave: Buffer) => number} */
+function stackPointerOf(stackSave) {
+  const stackPointer = stackSave[2];
+  if (!stackSave.equals(Buffer.from([0, opcodes.globalGet, stackPointer, opcodes.end]))) {
+    throw new Error("the stack pointer is not a global");
+  }
+  return stackPointer;
 }
 
-// instantiateWithTrampolines is `new WebAssembly.Instance`, with the invoke functions replaced. Before
-// solc runs, connect must be given Emscripten's Module, and its stackSave, stackRestore and setThrew.
-/** @type {(module: WebAssembly.Module, imports: WebAssembly.Imports) => {instance: WebAssembly.Instance, connect: Connect}} */
-function instantiateWithTrampolines(module, imports) {
-  /** @type {(value: unknown) => string} */
-  const signatureOf = (value) => (typeof value === "function" && /^invoke_([vi]i*)$/.exec(value.name)?.[1]) || "";
-  const invokes = [...new Set(Object.values(imports).flatMap(Object.values))].filter(signatureOf);
-  const signatures = invokes.map(signatureOf);
-  // Older builds do not index their table directly, but through one dynCall export for each signature.
-  const dispatched = String(invokes[0]).includes("dynCall");
-  const trampolines = buildTrampolines(signatures, dispatched);
-
-  /** @type {<T>(object: Record<string, T>, change: (value: T) => T) => Record<string, T>} */
-  const mapValues = (object, change) => Object.fromEntries(Object.entries(object).map(([key, value]) => [key, change(value)]));
-  const replaced = mapValues(imports, (group) => mapValues(group, (value) => trampolines[signatureOf(value)] ?? value));
-  const instance = new WebAssembly.Instance(module, replaced);
-
-  /** @type {Connect} */
-  function connect(soljson, helpers) {
-    const table = Object.values(instance.exports).find((value) => value instanceof WebAssembly.Table);
-    const callees = dispatched || !table
-      ? signatures.map((signature) => soljson["dynCall_" + signature])
-      : Array.from({ length: table.length }, (_, index) => table.get(index));
-    trampolines.callees.grow(callees.length);
-    callees.forEach((callee, index) => trampolines.callees.set(index, callee));
-    helpers.forEach((helper, index) => trampolines.helpers.set(index, helper));
+// callLike returns the instructions that make the same call as an import, or none if that is to stay in JavaScript,
+// as all but the invoke functions do, and the rare ones with a 64-bit integer ("j") or a float.
+/** @type {(imported: unknown, type: FunctionType, types: FunctionType[], runtime: Runtime) => number[] | undefined} */
+function callLike(imported, { parameters, results }, types, runtime) {
+  const signature = typeof imported === "function" && /^invoke_([vi]i*)$/.exec(imported.name)?.[1];
+  if (!signature) {
+    return undefined;
   }
-  return { instance, connect };
+  const [index, ...forwarded] = Array.from(parameters, (_, local) => [opcodes.localGet, local]);
+  // Older builds do not index their table directly, but through one dynCall export for each signature.
+  if (String(imported).includes("dynCall")) {
+    return [...index, ...forwarded.flat(), opcodes.call, ...unsigned(runtime.exported("dynCall_" + signature))];
+  }
+  const callee = types.findIndex((other) => other.parameters.equals(parameters.subarray(1)) && other.results.equals(results));
+  return callee < 0 ? undefined : [...forwarded.flat(), ...index, opcodes.callIndirect, ...unsigned(callee), 0];
+}
+
+// addTrampolines appends the new functions, so that no index changes.
+/** @type {(binary: Buffer, runtime: Runtime) => Buffer} */
+function addTrampolines(binary, runtime) {
+  const sections = readSections(binary);
+  /** @type {<T>(id: number, item: (reader: Reader) => T) => T[]} */
+  const read = (id, item) => sections.flatMap((section) => (section.id === id ? new Reader(section.content).vector(item) : []));
+  const types = read(sectionIds.types, readType);
+  const imported = read(sectionIds.imports, readImport).flatMap(({ type, ...names }) => (type === undefined ? [] : { type, ...names }));
+  const functions = read(sectionIds.functions, (reader) => reader.number());
+  const bodies = read(sectionIds.code, (reader) => reader.sized());
+  const stackPointer = stackPointerOf(bodies[runtime.stackSave - imported.length]);
+
+  /** @type {Map<number, Buffer>} */
+  const targets = new Map();
+  for (const [index, { module, name, type }] of imported.entries()) {
+    const call = callLike(runtime.imports[module][name], types[type], types, runtime);
+    if (call) {
+      targets.set(index, Buffer.from(unsigned(imported.length + functions.length)));
+      functions.push(type);
+      bodies.push(trampolineBody(types[type], call, stackPointer, runtime.setThrew));
+    }
+  }
+  const own = bodies.length - targets.size;
+  const replaced = {
+    [sectionIds.functions]: counted(functions.length, [Buffer.from(functions.flatMap(unsigned))]),
+    [sectionIds.code]: counted(bodies.length, bodies.map((body, index) => sized(index < own ? redirectCalls(body, targets) : body))),
+  };
+  const written = sections.flatMap(({ id, content }) => [Buffer.of(id), sized(replaced[id] ?? content)]);
+  return Buffer.concat([binary.subarray(0, HEADER_LENGTH), ...written]);
 }

@@ -14,8 +14,10 @@ import (
 	"time"
 )
 
-// The three files make one script, in this order.
+// The four files make one script, in this order.
 var (
+	//go:embed wasm.js
+	wasmScript string
 	//go:embed trampolines.js
 	trampolinesScript string
 	//go:embed load.js
@@ -38,6 +40,8 @@ type worker struct {
 	input   io.Writer
 	output  *bufio.Reader
 	errors  bytes.Buffer
+	// resident is the process's memory after its last answer, in bytes.
+	resident int
 	// spent is true once the worker must take no more requests.
 	spent bool
 
@@ -69,7 +73,7 @@ func (w *worker) run(input []byte) (output []byte, err error) {
 		command.Stdin = bytes.NewReader(input)
 		output, err = command.Output()
 	} else if output, err = w.ask(input); err != nil {
-		w.stop()
+		err = w.causeOf(err)
 	}
 	if err != nil {
 		w.spent = true
@@ -78,6 +82,21 @@ func (w *worker) run(input []byte) (output []byte, err error) {
 		}
 	}
 	return output, err
+}
+
+// causeOf stops the process. A broken pipe says nothing, so it returns how the process ended, if it did so by itself.
+func (w *worker) causeOf(broken error) error {
+	defer w.stop()
+	if w.process == nil {
+		return broken
+	}
+	defer time.AfterFunc(time.Second, w.kill).Stop()
+	ended := w.process.Wait()
+	w.process = nil
+	if ended == nil || w.life.Err() != nil {
+		return broken
+	}
+	return fmt.Errorf("its process ended with %w", ended)
 }
 
 func (w *worker) ask(input []byte) ([]byte, error) {
@@ -91,18 +110,19 @@ func (w *worker) ask(input []byte) ([]byte, error) {
 	if _, err := w.input.Write(line); err != nil {
 		return nil, err
 	}
-	var length, resident int
-	if _, err := fmt.Fscanln(w.output, &length, &resident); err != nil {
+	var length int
+	if _, err := fmt.Fscanln(w.output, &length, &w.resident); err != nil {
 		return nil, err
 	}
-	w.spent = resident > retireAbove
+	w.spent = w.resident > retireAbove
 	output := make([]byte, length)
 	_, err := io.ReadFull(w.output, output)
 	return output, err
 }
 
 func (w *worker) start() error {
-	command := w.command("node", "--no-warnings", "--eval", trampolinesScript+loadScript+serveScript, w.build.Path, w.build.Version.String())
+	script := wasmScript + trampolinesScript + loadScript + serveScript
+	command := w.command("node", "--no-warnings", "--eval", script, w.build.Path, w.build.Version.String())
 	// The user's NODE_OPTIONS may preload a project's code, as Yarn's do.
 	// With one arena, glibc reuses what V8's compiler threads free, which saves 45 MB.
 	command.Env = append(os.Environ(), "NODE_OPTIONS=", "MALLOC_ARENA_MAX=1")

@@ -33,12 +33,12 @@ func scriptOf(t *testing.T, pool *Pool, version string) Build {
 func TestTrampolinesChangeNoOutput(t *testing.T) {
 	const published = `const soljson = require(process.argv[1]);
 		process.stdout.write(soljson.cwrap("solidity_compile", "string", ["string", "number", "number"])(process.argv[2], 0, 0));`
-	const accelerated = `const file = process.argv[1]; load(file);
-		accelerate(file, fs.readFileSync(path.join(file, "../unpacked.js"), "latin1"), fs.readFileSync(path.join(file, "../unpacked.wasm")));`
+	// Unlike load, this does not fall back.
+	const accelerated = `const file = process.argv[1]; loadPublished(file).save(...fasterFiles(file)); loadFaster(file);`
 	pool := newPool(t, Options{})
 	for _, version := range []string{"0.6.12", "0.8.39"} {
 		build := scriptOf(t, pool, version)
-		if said, err := exec.Command("node", "--eval", trampolinesScript+loadScript+accelerated, build.Path).CombinedOutput(); err != nil {
+		if said, err := exec.Command("node", "--eval", wasmScript+trampolinesScript+loadScript+accelerated, build.Path).CombinedOutput(); err != nil {
 			t.Errorf("%s runs without trampolines: %.500s", version, said)
 		}
 		for _, request := range requests {
@@ -64,6 +64,20 @@ func TestKilledWorkerIsReplaced(t *testing.T) {
 	}
 	if output, err := pool.Run(t.Context(), build.Version, []byte(requests[1])); err != nil || !bytes.Contains(output, []byte("ParserError")) {
 		t.Errorf("got %s, %v", output, err)
+	}
+}
+
+func TestDeadWorkerSaysHowItEnded(t *testing.T) {
+	pool := newPool(t, Options{})
+	build := scriptOf(t, pool, "0.8.39")
+	if _, err := pool.attempt(t.Context(), build, []byte(requests[1])); err != nil {
+		t.Fatal(err)
+	}
+	if err := pool.workers[0].process.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := pool.attempt(t.Context(), build, []byte(requests[1])); err == nil || !strings.Contains(err.Error(), "its process ended with") {
+		t.Errorf("got %v", err)
 	}
 }
 

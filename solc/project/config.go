@@ -14,6 +14,11 @@ import (
 	"github.com/pelletier/go-toml/v2"
 )
 
+const (
+	foundryName    = "foundry.toml"
+	remappingsName = "remappings.txt"
+)
+
 // A config is what a folder's build files say. All of its paths are absolute.
 type config struct {
 	root string
@@ -37,6 +42,12 @@ type config struct {
 
 // A remapping replaces the start of an import by the start of an absolute path, in files whose path starts with context.
 type remapping struct{ context, prefix, target string }
+
+// IsBuildFile reports whether a path names a file that makes its folder a project.
+func IsBuildFile(path string) bool {
+	name := filepath.Base(path)
+	return name == foundryName || name == remappingsName || slices.Contains(scriptNames[:], name)
+}
 
 // configIn returns the config of a folder, or nil if it holds no build file.
 func (s *Snapshot) configIn(folder string) *config {
@@ -123,8 +134,8 @@ func (c *config) fail(name, reason string) {
 }
 
 func (s *Snapshot) readRemappings(c *config) bool {
-	text, exists := s.readBuildFile(c, "remappings.txt")
-	c.addRemappings("remappings.txt", strings.FieldsFunc(text, func(char rune) bool { return char == '\n' || char == '\r' }))
+	text, exists := s.readBuildFile(c, remappingsName)
+	c.addRemappings(remappingsName, strings.FieldsFunc(text, func(char rune) bool { return char == '\n' || char == '\r' }))
 	return exists
 }
 
@@ -180,7 +191,7 @@ type foundryProfile struct {
 }
 
 func (s *Snapshot) readFoundry(c *config) bool {
-	text, exists := s.readBuildFile(c, "foundry.toml")
+	text, exists := s.readBuildFile(c, foundryName)
 	if !exists {
 		return false
 	}
@@ -189,7 +200,7 @@ func (s *Snapshot) readFoundry(c *config) bool {
 		profile.Src = "contracts"
 	}
 	if err := profile.decode(text); err != nil {
-		c.fail("foundry.toml", err.Error())
+		c.fail(foundryName, err.Error())
 	}
 	c.sources = append(c.sources, anchor(c.root, profile.Src))
 	c.tests = anchor(c.root, profile.Test)
@@ -198,7 +209,7 @@ func (s *Snapshot) readFoundry(c *config) bool {
 	c.ignored = slices.DeleteFunc(c.ignored, func(folder string) bool { return Within(c.sources[0], folder) })
 	c.searched, c.allowed = anchorAll(c.root, profile.IncludePaths...), anchorAll(c.root, profile.AllowPaths...)
 	c.detects, c.evmVersion = profile.AutoDetectRemappings, profile.EVMVersion
-	c.addRemappings("foundry.toml", profile.Remappings)
+	c.addRemappings(foundryName, profile.Remappings)
 	// The key may also hold the path of a compiler, which is never run.
 	if version, ok := ParseRelease(cmp.Or(profile.Solc, profile.SolcVersion)); ok {
 		c.versions = append(c.versions, version)

@@ -147,7 +147,7 @@ func (s *site) time(ctx context.Context, contender contender) (Cost, error) {
 			return Cost{}, err
 		}
 	}
-	cost, err := measure(ctx, s.command(ctx, contender.command[0], contender.command[1:]...), contender.statuses...)
+	cost, err := Measure(ctx, s.command(ctx, contender.command[0], contender.command[1:]...), contender.statuses...)
 	if err != nil || !contender.peer {
 		return cost, err
 	}

@@ -31,10 +31,11 @@ type Cost struct {
 	Memory int
 }
 
-// measure runs a command, which may end with one of the given statuses besides 0.
-func measure(ctx context.Context, command *exec.Cmd, statuses ...int) (Cost, error) {
+// Measure runs a command, which may end with one of the given statuses besides 0. Its Stdout may be set.
+func Measure(ctx context.Context, command *exec.Cmd, statuses ...int) (Cost, error) {
 	var messages bytes.Buffer
-	command.Stderr = &messages
+	copied := cmp.Or(command.Stdout, io.Discard)
+	command.Stdout, command.Stderr = nil, &messages
 	stdout, err := command.StdoutPipe()
 	if err != nil {
 		return Cost{}, err
@@ -46,7 +47,7 @@ func measure(ctx context.Context, command *exec.Cmd, statuses ...int) (Cost, err
 	sampling, stop := context.WithCancel(ctx)
 	peak := make(chan int)
 	go func() { peak <- peakMemory(sampling, command.Process.Pid) }()
-	output, _ := io.ReadAll(stdout) // A failure shows in the exit status.
+	output, _ := io.ReadAll(io.TeeReader(stdout, copied)) // A failure shows in the exit status.
 	// The process has ended but has not been waited for, so its times can still be read.
 	cost := Cost{Children: childrensTime(command.Process.Pid)}
 	err = command.Wait()

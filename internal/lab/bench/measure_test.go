@@ -10,18 +10,18 @@ import (
 
 func TestMeasureTellsChildrenFromTheirParent(t *testing.T) {
 	const busy = "i=0; while [ $i -lt 50000 ]; do i=$((i+1)); done"
-	own, err := measure(t.Context(), exec.Command("sh", "-c", busy))
+	own, err := Measure(t.Context(), exec.Command("sh", "-c", busy))
 	if err != nil || own.Children != 0 || own.CPU == 0 {
 		t.Errorf("a busy parent: got %+v, %v", own, err)
 	}
-	child, err := measure(t.Context(), exec.Command("sh", "-c", "("+busy+"); exit 1"), 1)
+	child, err := Measure(t.Context(), exec.Command("sh", "-c", "("+busy+"); exit 1"), 1)
 	if err != nil || child.Children == 0 || child.Children > child.CPU {
 		t.Errorf("a busy child: got %+v, %v", child, err)
 	}
 }
 
 func TestAFailedRunIsNotAMeasurement(t *testing.T) {
-	if _, err := measure(t.Context(), exec.Command("sh", "-c", "echo why; exit 2"), 1); err == nil || !strings.HasSuffix(err.Error(), "why\n") {
+	if _, err := Measure(t.Context(), exec.Command("sh", "-c", "echo why; exit 2"), 1); err == nil || !strings.HasSuffix(err.Error(), "why\n") {
 		t.Errorf("got %v", err)
 	}
 }

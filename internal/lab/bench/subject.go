@@ -171,7 +171,7 @@ func (s *site) command(ctx context.Context, program string, args ...string) *exe
 
 func (s *site) git(ctx context.Context, args ...string) error {
 	identity := []string{"-c", "user.name=bench", "-c", "user.email=bench@example.com"}
-	_, err := measure(ctx, s.command(ctx, "git", append(identity, args...)...))
+	_, err := Measure(ctx, s.command(ctx, "git", append(identity, args...)...))
 	return err
 }
 
