@@ -130,12 +130,18 @@ func (a *Analysis) addFinding(finding Finding, contract *evm.Contract, position 
 // CandidateOf returns the candidate behind a weakness finding of this analysis, or nil.
 func (a *Analysis) CandidateOf(finding Finding) *rules.Candidate {
 	for _, candidate := range a.Candidates {
-		span := candidate.Span
-		if candidate.Rule.Name == finding.Rule && candidate.Message == strings.TrimSuffix(finding.Message, confirmation) && span.Source.Path == finding.Path && span.Start == finding.Start {
+		if finding.standsFor(candidate) && candidate.Message == strings.TrimSuffix(finding.Message, confirmation) {
 			return candidate
 		}
 	}
 	return nil
+}
+
+// standsFor reports whether a candidate is the finding's fault, in any of the contracts that have it.
+func (f Finding) standsFor(candidate *rules.Candidate) bool {
+	span := candidate.Span
+	return candidate.Rule.Name == f.Rule && span.Start == f.Start && span.End == f.End && span.Source.Path == f.Path &&
+		(!f.Inherited || evm.FunctionName(candidate.Host) == f.Function)
 }
 
 func (a *Analysis) addCompileProblem(compiled solc.Problem) {

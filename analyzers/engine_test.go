@@ -178,3 +178,19 @@ func TestFaultOfADependencyNamesItsFunction(t *testing.T) {
 		}
 	}
 }
+
+func TestFaultOfADependencyIsNotProvenByItsNeighbour(t *testing.T) {
+	b := newBench(t, map[string]string{
+		"node_modules/dep/Base.sol": `contract Base { uint x;
+			function a(address to) public { x++; to.call(''); }
+			function b(address to) public { require(x > 1e9); x++; to.call(''); } }`,
+		"Own.sol": `import "dep/Base.sol"; contract Own is Base {}`,
+	})
+	b.engine.analyse = Analyse
+	request := b.request(".")
+	request.Prove = true
+	report, err := b.engine.Check(t.Context(), request)
+	if err != nil || len(report.Findings) != 2 || report.Findings[0].Proof == nil || report.Findings[1].Proof != nil {
+		t.Errorf("want a proof for a and none for b, got %+v, %v", report, err)
+	}
+}

@@ -70,7 +70,7 @@ func (a *Analysis) Trial(finding Finding) *Trial {
 	}
 	trial := &Trial{link: a.link}
 	for _, candidate := range a.Candidates {
-		if candidate.Rule.Name != finding.Rule || a.Locate(candidate.Span) != finding.Location {
+		if !finding.standsFor(candidate) {
 			continue
 		}
 		next := attempt{task: proof.Prepare(candidate), contract: a.Locate(candidate.Contract.Definition.NameSpan)}

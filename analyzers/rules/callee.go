@@ -32,10 +32,10 @@ func (p *pass) reachOf(call *evm.Call) reach {
 		return p.reachOfCreation(call)
 	case call.Target.Bare().Op == evm.This || p.hasHarmlessCode(call.Target):
 		return sealed
-	case call.DeclaredView() && !call.Target.From(evm.FromCaller|evm.FromInput):
+	case call.DeclaredView() && (!call.Target.From(evm.FromCaller|evm.FromInput) || p.isVetted(call)):
 		// Before 0.5 nothing enforces a view, but only an attacker's contract would lie about it.
 		return sealed
-	case p.isChosen(call.Target):
+	case p.isChosen(call.Target) && !p.isVetted(call):
 		return handedOver
 	}
 	if payment, ok := call.Payment(); ok && payment.Token != nil && (p.isChosen(payment.To) || payment.From != nil && p.isChosen(payment.From)) {
@@ -48,6 +48,26 @@ func (p *pass) reachOf(call *evm.Call) reach {
 		return informed
 	}
 	return trusted
+}
+
+// isVetted reports whether a caller names the contract to call, but only from a list that an admin keeps.
+// A listed account that is merely paid is a user like any other.
+func (p *pass) isVetted(call *evm.Call) bool {
+	if !call.HasSelector || !isInput(call.Target) {
+		return false
+	}
+	for condition := range call.Conditions.All() {
+		test, holds := condition.Term.Tested()
+		if test.IsLogical() || !evm.IsMembershipTest(test, holds) {
+			continue
+		}
+		for place := range test.Places() {
+			if len(place.Keys) == 1 && place.Keys[0].Bare() == call.Target.Bare() && !p.IsOpen(place.Variable) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // reachOfCreation judges a constructor, which is known code unless assembly deploys the caller's.

@@ -83,7 +83,9 @@ func (p *pass) worstExposure(call *evm.Call, reach reach) (worst exposure, found
 		}
 		doors := p.doorsTo(call, write)
 		if e.reliance != unused {
-			e.door = doors.find(func(door *evm.Entry) bool { return actsOn(door, write.Variable) })
+			e.door = doors.find(func(door *evm.Entry) bool {
+				return actsOn(door, write.Variable) && (door != call.Entry || !isIdempotent(call))
+			})
 		}
 		if e.door == nil && e.reliance == sizing && reach == handedOver && stepOf(write) == nil && !found {
 			e.door = doors.otherWriter()
@@ -202,7 +204,7 @@ func (p *pass) reportReentrancy(call *evm.Call, reach reach, e exposure) {
 		steps = append(steps, Step{e.door.Function.NameSpan, quoteEntry(e.door) + " can be called in between"})
 	}
 	payment, _ := call.Payment()
-	adminOnly := isAdminPath(call, e.write)
+	adminOnly := isAdminPath(call, e.write) || isSetup(call, e.write)
 	p.report(Candidate{
 		Kind: kind, Position: position, Message: message, Related: steps,
 		Event: &call.Event, Variable: e.write.Variable, Cause: &e.write.Event,
@@ -227,14 +229,30 @@ func isAdminPath(call *evm.Call, late *evm.Write) bool {
 	}))
 }
 
+// isSetup reports whether the callee is an argument of a function that runs once and pays nothing. Whoever calls that owns the contract anyway.
+func isSetup(call *evm.Call, late *evm.Write) bool {
+	return isInput(call.Target) && len(late.Keys) == 0 && !slices.ContainsFunc(call.Entry.Calls, makesPayment) && late.RunsOnce()
+}
+
+func isInTokenTransfer(call *evm.Call) bool {
+	return call.Entry.Selector == evm.SelectorTransfer || call.Entry.Selector == evm.SelectorTransferFrom
+}
+
+// isCheckedDebit reports whether a write reverts unless the value that it finds covers what it takes.
+func isCheckedDebit(write *evm.Write) bool {
+	_, subtracted := write.Change()
+	return subtracted != nil && write.Bounds().AtMost(subtracted, write.Previous)
+}
+
 // settlesClaim reports whether the late write ends the right to the call: it debits the caller, sets the flag that
 // allowed the call, or clears the Ether that was paid. A token's housekeeping during a transfer does none of these.
 func settlesClaim(call *evm.Call, e exposure) bool {
-	if selector := call.Entry.Selector; selector == evm.SelectorTransfer || selector == evm.SelectorTransferFrom {
+	if isInTokenTransfer(call) {
 		return false
 	}
 	paysEther := call.SendsEther() && !call.HasSelector
-	debitsCaller := e.write.KeyedBy(evm.FromCaller) && !isInput(e.write.Value)
+	// A debit that is checked afresh cannot be spent twice, unless the old value also sizes the call.
+	debitsCaller := e.write.KeyedBy(evm.FromCaller) && !isInput(e.write.Value) && (e.reliance == sizing || !isCheckedDebit(e.write))
 	setsFlag := e.reliance == guarding && e.write.Value.Op == evm.Const && e.write.Bits <= 8
 	return debitsCaller || setsFlag || paysEther
 }
@@ -249,6 +267,9 @@ func reentrancyStrength(call *evm.Call, reach reach, e exposure, adminOnly bool)
 		return arguable
 	case reach == hooked && pullsPayment(call) && added != nil:
 		// Coming back while paying in is no better than having paid in twice.
+		return doubtful
+	case reach == hooked && isInTokenTransfer(call) && !e.write.KeyedBy(evm.FromCaller|evm.FromInput|evm.FromStorage):
+		// A token that hands out a fixed reward token as it is traded then moves a cursor or a timer, which is nobody's claim.
 		return doubtful
 	case reach == handedOver && decisive:
 		return textbook

@@ -110,6 +110,19 @@ func actsOn(entry *evm.Entry, variable *evm.Variable) bool {
 	})
 }
 
+// isIdempotent reports whether running a call's entry point twice gives the caller no more than running it once:
+// it only sets values, and only takes payment or makes this one call, which pays nothing, to code of the caller's choice.
+func isIdempotent(call *evm.Call) bool {
+	gives := func(other *evm.Call) bool {
+		notifies := other == call && call.HasSelector && !makesPayment(call) && call.Target.From(evm.FromCaller|evm.FromInput)
+		return !other.IsStatic() && !other.DeclaredView() && !pullsPayment(other) && !notifies
+	}
+	accumulates := func(write *evm.Write) bool {
+		return write.Value.From(evm.FromStorage|evm.FromCall|evm.FromBalance) || write.KeyedBy(evm.FromStorage|evm.FromCall)
+	}
+	return !slices.ContainsFunc(call.Entry.Calls, gives) && !slices.ContainsFunc(call.Entry.Writes, accumulates)
+}
+
 func (d *doors) otherWriter() *evm.Entry {
 	return d.find(func(entry *evm.Entry) bool {
 		return entry != d.late.Entry && slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return write.Variable == d.late.Variable })
