@@ -20,14 +20,19 @@ const (
 	unlisted
 	// market says that a party is an exchange's pool.
 	market
+	// obstacle has no bearing on the transfer, and others than its sender can make it hold.
+	obstacle
+	// tooOften says that enough transfers were counted lately.
+	tooOften
 	// switched is a contract-wide setting that someone controls.
 	switched
 	// delegated is the answer of another contract about a party.
 	delegated
 	// listed says that a party has an entry that someone controls.
 	listed
-	// tooSoon says that a party's last transfer was recent.
+	// tooSoon says that a party's last transfer was recent, and tooLate that a deadline which it set has passed.
 	tooSoon
+	tooLate
 	// tooLarge says that the amount, or the recipient's new balance, is above a limit.
 	tooLarge
 )
@@ -38,9 +43,13 @@ type test struct {
 	kind     kind
 	party    party
 	variable *evm.Variable
-	// limit is set for tooLarge.
-	limit *evm.Term
+	// limit is the cap of tooLarge, and what grows too large in an obstacle. Reason words the obstacle.
+	limit  *evm.Term
+	reason string
 }
+
+// isNumberInUse reports whether a test only asks if some rate or share is above zero.
+func (c test) isNumberInUse() bool { return c.value.Op == evm.Stored && c.holds && c.value.Bits > 8 }
 
 // isIncidental reports whether a test of a setting guards a division, a subtraction, an index or a payment to some wallet.
 // A switch is a flag, a small state or a starting time.
@@ -54,7 +63,8 @@ func (c test) isIncidental() bool {
 	case isOrder:
 		return max(order.low.Bits, order.high.Bits) > 8
 	}
-	return c.value.Op == evm.Stored && !c.holds && (c.value.Bits > 8 || isSum(c.variable)) && stamp < 0
+	isLaunch := holdsPool(c.variable) && !slices.ContainsFunc(c.variable.Writes, func(write *evm.Write) bool { return write.Entry.Kind == evm.Constructor })
+	return c.value.Op == evm.Stored && !c.holds && !isLaunch && (c.value.Bits > 8 || isSum(c.variable)) && stamp < 0
 }
 
 func isChosen(write *evm.Write) bool { return write.Value.From(evm.FromInput) }
@@ -64,9 +74,34 @@ func isSum(variable *evm.Variable) bool {
 	return slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool { return write.Value.Bare().Op == evm.Add })
 }
 
+func (t *token) classifyAll(f *flow, literals []literal) []test {
+	tests := make([]test, len(literals))
+	for index, each := range literals {
+		tests[index] = t.classify(f, each)
+	}
+	return tests
+}
+
 func (t *token) classify(f *flow, l literal) test {
-	var found test
+	found, known := f.tests[l]
+	if known {
+		return found
+	}
+	if found = t.meaningOf(f, l); found.kind == unknown || found.kind == switched && found.isIncidental() {
+		for _, other := range []test{t.classifyObstacle(f, l), t.classifyCount(f, l)} {
+			if other.kind != unknown {
+				found = other
+			}
+		}
+	}
+	found.literal = l
+	f.tests[l] = found
+	return found
+}
+
+func (t *token) meaningOf(f *flow, l literal) (found test) {
 	switch value := l.value; {
+	case value.IsLogical():
 	case f.hasAmount(value):
 		found = t.classifyAmount(f, l)
 	case f.party(value) != nobody && l.holds:
@@ -77,13 +112,24 @@ func (t *token) classify(f *flow, l literal) test {
 		found = t.classifyAccount(f, f.party(value.Args[0]), value.Args[1].Bare(), l.holds)
 	case value.Op == evm.Equal && f.party(value.Args[1]) != nobody:
 		found = t.classifyAccount(f, f.party(value.Args[1]), value.Args[0].Bare(), l.holds)
-	case value.Op == evm.Result && !value.Call.IsPrecompile() && slices.ContainsFunc(value.Call.Args, func(arg *evm.Term) bool { return f.party(arg) != nobody }):
+	case isVerdict(l) && t.isAnswerAbout(f, value, sender, recipient):
 		found.kind = delegated
+	case value.From(evm.FromCall):
+		found = t.classifyWorth(f, l)
 	default:
 		found = t.classifyState(f, l)
 	}
 	found.literal = l
 	return found
+}
+
+// isVerdict reports whether a literal takes a call's result as a yes or a no.
+func isVerdict(l literal) bool {
+	value := l.value
+	if (value.Op == evm.Equal || value.Op == evm.Sub) && value.Args[1].Op == evm.Const {
+		value = value.Args[0].Bare()
+	}
+	return value.Op == evm.Result && (value.Call.Selector != evm.SelectorBalanceOf || value != l.value)
 }
 
 func (t *token) classifyAccount(f *flow, side party, account *evm.Term, equal bool) test {
@@ -108,13 +154,21 @@ func (t *token) classifyAccount(f *flow, side party, account *evm.Term, equal bo
 func (t *token) classifyState(f *flow, l literal) test {
 	places := placesIn(l.value)
 	for _, place := range places {
+		if side := f.holder(place); side != nobody && t.isMinimumFor(l, place) {
+			return test{kind: listed, party: side, variable: place.Variable}
+		}
+	}
+	for _, place := range places {
+		if t.balances[place.Variable] && f.holder(place) == sender && isPositive(l) {
+			return test{kind: neutral}
+		}
 		if t.balances[place.Variable] || t.allowances[place.Variable] {
 			return test{}
 		}
 	}
 	for _, place := range places {
 		if side := f.holder(place); side != nobody {
-			return t.classifyRecord(l, place.Variable, side)
+			return t.classifyRecord(f, l, place.Variable, side)
 		}
 	}
 	if l.value.From(evm.FromCall | evm.FromBalance | evm.FromLoop | evm.FromInput) {
@@ -124,13 +178,28 @@ func (t *token) classifyState(f *flow, l literal) test {
 		switch {
 		case len(place.Keys) > 0 && !place.KeyedBy(evm.FromCaller|evm.FromInput), t.supply[place.Variable], t.scales[place.Variable]:
 			return test{}
-		case isLock(f, place.Variable):
+		case isLock(f.Entry, place.Variable):
 			return test{kind: neutral, variable: place.Variable}
 		case len(t.setters(place.Variable)) > 0 && (isFlagTest(l.value) || l.value.From(evm.FromClock)):
 			return test{kind: switched, variable: place.Variable}
 		}
 	}
 	return test{}
+}
+
+func isPositive(l literal) bool {
+	order, isOrder := l.ordering()
+	return l.holds && (l.value.Op == evm.Stored || isOrder && order.low.Is(0))
+}
+
+// isMinimumFor reports whether a literal says that something is below a number that someone picks for one account.
+func (t *token) isMinimumFor(l literal, record *evm.Place) bool {
+	order, isOrder := l.ordering()
+	if !isOrder || order.low.Op == evm.Const || order.low.From(evm.FromClock) {
+		return false
+	}
+	high := order.unwrapped().high
+	return high.Op == evm.Stored && high.Place == record && slices.ContainsFunc(t.setters(record.Variable), raisesFreely)
 }
 
 // isFlagTest reports whether a value is a flag or a small state, by itself or compared with a constant.
@@ -142,18 +211,18 @@ func isFlagTest(value *evm.Term) bool {
 	return value.Op == evm.Stored || value.Op == evm.Choice && value.Bits <= 8 || value.Op == evm.And && value.Args[1].Op == evm.Const && isFlagTest(value.Args[0].Bare())
 }
 
-// isLock reports whether a transfer itself sets a variable and resets it.
-func isLock(f *flow, variable *evm.Variable) bool {
+// isLock reports whether one call sets a variable and resets it.
+func isLock(entry *evm.Entry, variable *evm.Variable) bool {
 	values := map[*evm.Term]bool{}
 	for _, write := range variable.Writes {
-		if write.Entry == f.Entry && write.Value.Op == evm.Const {
+		if write.Entry == entry && write.Value.Op == evm.Const {
 			values[write.Value] = true
 		}
 	}
 	return len(values) > 1
 }
 
-func (t *token) classifyRecord(l literal, variable *evm.Variable, side party) test {
+func (t *token) classifyRecord(f *flow, l literal, variable *evm.Variable, side party) test {
 	found := test{party: side, variable: variable}
 	stamps := slices.DeleteFunc(slices.Clone(variable.Writes), func(write *evm.Write) bool {
 		return t.flowOf(write.Entry) == nil || !write.Value.From(evm.FromClock)
@@ -162,11 +231,13 @@ func (t *token) classifyRecord(l literal, variable *evm.Variable, side party) te
 	case isTimed && len(stamps) > 0:
 		if isRecent(l, stamps[0]) {
 			found.kind = tooSoon
+		} else if side == sender && isOverdue(l) && slices.ContainsFunc(stamps, func(stamp *evm.Write) bool { return stamp.Entry == f.Entry && f.holder(stamp.Place) == recipient }) {
+			found.kind = tooLate
 		}
 	case !isTimed && !isFlagTest(l.value):
 	case !isTimed && !needsEntry(l):
 		found.kind = unlisted
-	case isMarketList(variable):
+	case isMarketList(l.value):
 		found.kind = market
 	case len(t.setters(variable)) > 0 || t.marking(variable) != nil:
 		found.kind = listed
@@ -185,6 +256,11 @@ func isRecent(l literal, stamp *evm.Write) bool {
 	return order.low.From(evm.FromClock) && !isUnderflowCheck
 }
 
+func isOverdue(l literal) bool {
+	order, isOrder := l.ordering()
+	return isOrder && order.high.From(evm.FromClock) && !order.high.From(evm.FromStorage) && !order.low.From(evm.FromClock)
+}
+
 // needsEntry reports whether a literal is false for a record that was never written.
 func needsEntry(l literal) bool {
 	if order, ok := l.ordering(); ok {
@@ -201,23 +277,4 @@ func (t *token) marking(variable *evm.Variable) *evm.Write {
 		}
 	}
 	return nil
-}
-
-// isMarketList reports whether the contract itself enters a pool in a list.
-func isMarketList(variable *evm.Variable) bool {
-	return slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool { return !write.Value.Is(0) && slices.ContainsFunc(write.Keys, isPool) })
-}
-
-// isPool reports whether an address comes from an exchange's factory, directly or through a variable.
-func isPool(address *evm.Term) bool {
-	fromFactory := func(value *evm.Term) bool {
-		for part := range value.Parts(evm.FromCall) {
-			if part.Op == evm.Result && (part.Call.Selector == selectorCreatePair || part.Call.Selector == selectorGetPair) {
-				return true
-			}
-		}
-		return false
-	}
-	address = address.Bare()
-	return fromFactory(address) || address.Op == evm.Stored && slices.ContainsFunc(address.Place.Writes, func(write *evm.Write) bool { return fromFactory(write.Value) })
 }

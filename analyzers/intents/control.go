@@ -35,9 +35,9 @@ func (t *token) steers(write *evm.Write) bool {
 		return write.Value.From(evm.FromInput) && t.flowOf(write.Entry) == nil || !t.isRepeatedOnTransfer(write)
 	}
 	// A setter whose check is missing or weak hands the power to whoever passes it.
-	isPlain := len(write.Keys) == 0 && write.Value.Bare().Op == evm.Input
-	marksOthers := len(write.Keys) == 1 && write.Keys[0].Bare().Op == evm.Input && write.Value.Op == evm.Const && write.Access() != evm.Anyone
-	return (isPlain || marksOthers) && t.flowOf(write.Entry) == nil && !isInitializing(write)
+	isGiven := write.Value.Bare().Op == evm.Input || write.Value.Op == evm.Const && !isLock(write.Entry, write.Variable)
+	isOwnRecord := len(write.Keys) > 0 && (!write.KeyedBy(evm.FromInput) || write.KeyedBy(evm.FromCaller) || write.Value.Bits > 8 && write.Access() == evm.Anyone)
+	return isGiven && !isOwnRecord && t.flowOf(write.Entry) == nil && !t.isRepeatedOnTransfer(write) && !(isInitializing(write) && len(write.Entry.Writes) > 4)
 }
 
 // isRepeatedOnTransfer recognises the bookkeeping of a transfer inside a privileged function that also moves tokens.
@@ -85,54 +85,6 @@ func who(event *evm.Event) string {
 // power writes the sentence that says who can do something, and through which function.
 func power(setter *evm.Event, format string, values ...any) string {
 	return fmt.Sprintf("%s can %s through `%s`", who(setter), fmt.Sprintf(format, values...), setter.Entry.Name())
-}
-
-// An ordering says that low is at most high.
-type ordering struct{ low, high *evm.Term }
-
-// ordering returns what a literal says about the order of two values, if anything.
-func (l literal) ordering() (ordering, bool) {
-	switch {
-	case l.value.Op != evm.Less:
-		return ordering{}, false
-	case l.holds:
-		return ordering{l.value.Args[0].Bare(), l.value.Args[1].Bare()}, true
-	}
-	return ordering{l.value.Args[1].Bare(), l.value.Args[0].Bare()}, true
-}
-
-// orderingsAround returns the orderings that a successful call has checked, before or after an event.
-func orderingsAround(event *evm.Event) (all []ordering) {
-	var conditions []*evm.Term
-	for condition := range event.Conditions.All() {
-		conditions = append(conditions, condition.Term)
-	}
-	for _, branch := range event.Entry.Branches {
-		if branch.Check && !branch.Generated && event.Precedes(&branch.Event) {
-			conditions = append(conditions, branch.Condition)
-		}
-	}
-	for _, condition := range conditions {
-		// A condition fails in one way for each of its operands. Where a way is one literal, its opposite is certain.
-		for _, way := range waysToFail(condition) {
-			if found, ok := (literal{way[0].value, !way[0].holds}).ordering(); ok && len(way) == 1 {
-				all = append(all, found)
-			}
-		}
-	}
-	return all
-}
-
-// fixedValue returns the number that a term always has: a constant, or a variable that only the constructor sets.
-func fixedValue(value *evm.Term) (float64, bool) {
-	if value = value.Bare(); value.Op == evm.Stored && len(value.Place.Keys) == 0 {
-		writes := value.Place.Writes
-		if len(writes) == 0 || slices.ContainsFunc(writes, func(write *evm.Write) bool { return write.Entry.Kind != evm.Constructor }) {
-			return 0, false
-		}
-		value = writes[len(writes)-1].Value
-	}
-	return value.Value.Float64(), value.Op == evm.Const
 }
 
 // isTypeLimit recognises the bounds of overflow checks and narrowing conversions, which are next to a large power of two.

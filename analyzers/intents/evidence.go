@@ -50,7 +50,9 @@ func Gather(contract *evm.Contract) []Evidence {
 		return etherTraps(contract)
 	}
 	refusals := t.refusals()
-	all := slices.Concat(t.gates(refusals), t.tamperings(), t.limits(refusals), t.sellTraps(refusals), t.fees(), t.mints(), t.movingBalances(), t.rewards())
+	all := slices.Concat(
+		t.gates(refusals), t.gatekeepers(), t.tamperings(), t.limits(refusals), t.sellTraps(refusals),
+		t.fees(), t.mints(), t.leaks(), t.movingBalances(), t.rewards())
 	weight := func(e Evidence) float64 {
 		if e.Uncapped {
 			return e.Strength + 0.01

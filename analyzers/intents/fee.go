@@ -13,8 +13,9 @@ import (
 type rate struct {
 	// factor is the whole multiplier, which may add up several variables. Scale divides the product, and may be nil.
 	factor, scale *evm.Term
-	variable      *evm.Variable
-	move          *evm.Write
+	// variable is nil for a rate that another contract gives.
+	variable *evm.Variable
+	move     *evm.Write
 }
 
 // fees finds the rates that someone can change and that decide how much of a transfer arrives.
@@ -22,6 +23,10 @@ func (t *token) fees() (found []Evidence) {
 	seen := variables{}
 	for _, f := range t.flows {
 		for _, each := range t.rates(f) {
+			if each.variable == nil {
+				found = append(found, Evidence{Intent: intent.Fee, Strength: likely, Effect: &callsBehind(each.factor)[0].Event, Message: "Another contract sets the transfer fee"})
+				continue
+			}
 			for _, source := range t.sources(each.variable) {
 				if !seen[source] {
 					seen[source] = true
@@ -31,6 +36,13 @@ func (t *token) fees() (found []Evidence) {
 		}
 	}
 	return found
+}
+
+// isRate reports whether a variable decides how much of a transfer arrives.
+func (t *token) isRate(variable *evm.Variable) bool {
+	return slices.ContainsFunc(t.rates(t.flows[0]), func(each rate) bool {
+		return each.variable != nil && slices.Contains(t.sources(each.variable), variable)
+	})
 }
 
 func (t *token) rates(f *flow) (rates []rate) {
@@ -55,6 +67,9 @@ func (t *token) rates(f *flow) (rates []rate) {
 			case f.hasAmount(arg):
 				walk(arg, scale, move)
 			case value.Op == evm.Mul || value.Op == evm.Div:
+				if value.Op == evm.Mul && isOutsideSetting(arg) && scale != nil && !t.scales.readBy(arg) && !slices.ContainsFunc(t.shown, isOutsideSetting) {
+					rates = append(rates, rate{arg, scale, nil, move})
+				}
 				for place := range arg.Places() {
 					rates = append(rates, rate{arg, scale, place.Variable, move})
 				}

@@ -13,7 +13,9 @@ func (t *token) gates(refusals []refusal) (found []Evidence) {
 	for _, r := range refusals {
 		switch r.cause.kind {
 		case switched:
-			found = append(found, t.tradingSwitch(r))
+			if !t.stopsOnlySales(r, refusals) {
+				found = append(found, t.tradingSwitch(r))
+			}
 		case listed:
 			found = append(found, t.barringList(r))
 		case unlisted:
@@ -23,23 +25,18 @@ func (t *token) gates(refusals []refusal) (found []Evidence) {
 				found = append(found, Evidence{Intent: intent.Blacklist, Strength: likely, Effect: r.check, Setter: setter, Message: message})
 			}
 		case delegated:
-			found = append(found, Evidence{Intent: intent.Blacklist, Strength: doubtful, Effect: r.check, Message: "Another contract decides which accounts may transfer"})
+			found = append(found, decidedOutside(r.check))
 		}
 	}
 	return found
 }
 
-// isConditional reports whether the refusal also depends on something that was not understood, such as a launch period.
-func (r refusal) isConditional() bool {
-	return slices.ContainsFunc(r.context, func(each test) bool { return each.kind == unknown || each.kind == routine || each.kind == tooLarge })
-}
-
 // closer returns a setter that can make a test true, or nil if they all make it false.
 func (t *token) closer(cause test) *evm.Write {
-	for _, write := range t.setters(cause.variable) {
+	for _, write := range t.settersOf(cause.value) {
 		isPlainFlag := cause.value.Op == evm.Stored
 		switch {
-		case isInitializing(write):
+		case isInitializing(write) && !write.Value.Reads(write.Variable):
 		case write.Value.Op == evm.Const && isPlainFlag && write.Value.Is(0) == cause.holds:
 		case write.Value.From(evm.FromClock) && !write.Value.From(evm.FromInput) && (!cause.value.From(evm.FromClock) || !cause.value.From(evm.FromStorage)):
 		default:
@@ -53,7 +50,7 @@ func (t *token) tradingSwitch(r refusal) Evidence {
 	found, name := Evidence{Intent: intent.DisableTrading, Strength: firm, Effect: r.check}, r.cause.variable.Name()
 	if closer := t.closer(r.cause); closer != nil {
 		found.Setter = &closer.Event
-		found.Message = power(found.Setter, "stop trading at any time by setting `%s`", name)
+		found.Message = power(found.Setter, "stop trading at any time by setting `%s`", closer.Name())
 		return found
 	}
 	found.Strength = strong

@@ -25,31 +25,50 @@ func (t *token) sellTrap(r refusal, all []refusal) (evidence Evidence) {
 	case cause.kind == listed && cause.party == sender && t.marksEveryBuyer(r.flow, cause.variable):
 		evidence.Strength, evidence.Setter = likely, &t.marking(cause.variable).Event
 		evidence.Message = fmt.Sprintf("Buying enters an account in `%s`, which bars it from selling", cause.variable.Name())
+	case cause.kind == tooLate:
+		evidence.Strength = strong
+		evidence.Message = fmt.Sprintf("Buying sets a deadline in `%s`, after which the buyer cannot sell", cause.variable.Name())
 	case !r.singlesOutSales(all) || r.isConditional():
-	case cause.kind == switched && t.closer(cause) != nil:
+	case t.stopsOnlySales(r, all):
 		evidence.Strength, evidence.Setter = strong, &t.closer(cause).Event
-		evidence.Message = power(evidence.Setter, "stop all sales, while buying goes on, by setting `%s`", cause.variable.Name())
+		evidence.Message = power(evidence.Setter, "stop all sales, while buying goes on, by setting `%s`", t.closer(cause).Name())
+	case cause.kind == obstacle:
+		evidence.Strength, evidence.Message = strong, "Sales revert, while buying goes on, once "+cause.reason
+		if cause.variable != nil {
+			evidence.Setter = &t.setters(cause.variable)[0].Event
+		}
+	case cause.kind == tooLarge && isDust(cause.limit):
+		evidence.Strength, evidence.Message = strong, "Anyone can buy this token, but a sale of more than dust reverts"
+	case cause.kind == unlisted && cause.party == sender && t.marking(cause.variable) != nil:
+		// Buying is what puts an account on this list.
 	case cause.kind == listed && cause.party == sender && len(t.setters(cause.variable)) > 0:
 		evidence.Strength, evidence.Setter = doubtful, &t.setters(cause.variable)[0].Event
 		evidence.Message = power(evidence.Setter, "keep any buyer from selling by entering it in `%s`", cause.variable.Name())
 	case cause.kind <= market && cause.kind >= unprivileged && sparesSome:
 		evidence.Strength, evidence.Message = firm, "Anyone can buy this token, but only privileged accounts can sell it"
 		// A check that does not itself spare anyone may only keep tokens from some wallet.
-		if len(r.own) == 1 && cause.kind == market && !holdsPool(cause.variable) {
+		if len(r.own) == 1 && cause.kind == market && !t.namesPool(cause) {
 			evidence.Strength = doubtful
 		}
 		if pool := r.pool(); pool != nil && len(t.setters(pool)) > 0 {
 			evidence.Setter = &t.setters(pool)[0].Event
 			evidence.Message = fmt.Sprintf("Only privileged accounts can send tokens to `%s`, so buyers cannot sell there", pool.Name())
 		}
-	case cause.kind == market && holdsPool(cause.variable):
+	case cause.kind == market && t.namesPool(cause):
 		evidence.Strength, evidence.Message = firm, "Anyone can buy this token, but every sale to its pool reverts"
 	}
 	return evidence
 }
 
-func holdsPool(variable *evm.Variable) bool {
-	return variable != nil && (isMarketList(variable) || slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool { return isPool(write.Value) }))
+// stopsOnlySales reports whether a refusal's cause is a switch that someone can close for sales alone.
+func (t *token) stopsOnlySales(r refusal, all []refusal) bool {
+	return r.cause.kind == switched && r.singlesOutSales(all) && !r.isConditional() && t.closer(r.cause) != nil
+}
+
+func isDust(limit *evm.Term) bool {
+	const dust = 1000
+	number, isFixed := fixedValue(limit)
+	return isFixed && number <= dust
 }
 
 // pool returns the variable that names the market of a refused sale, or nil.
@@ -65,7 +84,7 @@ func (r refusal) pool() *evm.Variable {
 // marksEveryBuyer tells a trap from a defence against snipers, which marks only those who buy in the first blocks.
 func (t *token) marksEveryBuyer(f *flow, list *evm.Variable) bool {
 	marking := t.marking(list)
-	if marking == nil || marking.Entry != f.Entry || f.holder(marking.Place) != recipient || marking.Access() == evm.Admin {
+	if marking == nil || marking.Entry != f.Entry || f.holder(marking.Place) != recipient || marking.Access() == evm.Admin || marking.KeyedBy(evm.FromClock) {
 		return false
 	}
 	for condition := range marking.Conditions.All() {

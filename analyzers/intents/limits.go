@@ -26,11 +26,16 @@ func (t *token) classifyAmount(f *flow, l literal) test {
 	if !isInTokens(f, order.high, 0) || isTypeLimit(order.low) || slices.Contains(returned(t.Entry(evm.SelectorTotalSupply)), order.low) && len(t.settersOf(order.low)) == 0 {
 		return test{kind: routine}
 	}
+	if slices.ContainsFunc(t.moves(f, sender), func(move *evm.Write) bool { return order.low.From(evm.FromCall) && move.Value.Contains(order.low) }) {
+		// The sender's balance comes from another contract.
+		return test{kind: routine}
+	}
 	if frozen := t.classifyFrozen(f, order.high, order.low); frozen.kind == listed {
 		return frozen
 	}
 	found := test{kind: tooLarge, limit: order.low}
-	if isShare := order.low.Op == evm.Div && !t.scales.readBy(order.low.Args[1]); !isShare && !t.isSetting(order.low) {
+	isShare := order.low.Op == evm.Div && !t.scales.readBy(order.low.Args[1])
+	if !isShare && !t.isSetting(order.low) && !isOutsideSetting(order.low) && !isQuote(order.low) {
 		return test{kind: routine}
 	}
 	for _, place := range placesIn(order.high) {
@@ -41,6 +46,20 @@ func (t *token) classifyAmount(f *flow, l literal) test {
 	return found
 }
 
+// classifyWorth finds a limit on what the amount is worth at an exchange.
+func (t *token) classifyWorth(f *flow, l literal) test {
+	order, isOrder := l.ordering()
+	if isOrder && isQuote(order.high) && t.isSetting(order.low) && !isTypeLimit(order.low) && order.low.Bits > 8 &&
+		slices.ContainsFunc(callsBehind(order.high), func(call *evm.Call) bool { return f.hasAmount(call.Data) }) {
+		return test{kind: tooLarge, limit: order.low}
+	}
+	return test{}
+}
+
+func isQuote(value *evm.Term) bool {
+	return value.Op == evm.Result && (value.Call.Selector == selectorGetAmountsOut || value.Call.Selector == selectorGetAmountsIn)
+}
+
 // classifyFrozen finds a part of the sender's balance that someone can lock.
 func (t *token) classifyFrozen(f *flow, values ...*evm.Term) test {
 	places := placesIn(values...)
@@ -48,7 +67,7 @@ func (t *token) classifyFrozen(f *flow, values ...*evm.Term) test {
 		return test{}
 	}
 	for _, place := range places {
-		if f.holder(place) == sender && !t.isWrittenOnTransfer(place.Variable) && len(t.setters(place.Variable)) > 0 {
+		if f.holder(place) == sender && !t.countsAmounts(place.Variable) && len(t.setters(place.Variable)) > 0 {
 			return test{kind: listed, party: sender, variable: place.Variable}
 		}
 	}
@@ -110,6 +129,11 @@ func (t *token) limits(refusals []refusal) (found []Evidence) {
 		case r.cause.kind == tooSoon:
 			evidence.Strength = likely
 			evidence.Message = fmt.Sprintf("An account must wait before its next %s, by the time kept in `%s`", subject, r.cause.variable.Name())
+		case r.cause.kind == tooOften && evidence.Intent == intent.MaxSell:
+			evidence.Strength = likely
+			evidence.Message = fmt.Sprintf("Only so many sales pass in a block or a period, by the count in `%s`", r.cause.variable.Name())
+		case r.cause.kind == tooLarge && r.cause.limit.From(evm.FromCall):
+			evidence.Strength, evidence.Message = likely, fmt.Sprintf("The cap on each %s comes from another contract", subject)
 		case r.cause.kind == tooLarge && t.balances.readBy(r.cause.limit) && len(t.settersOf(r.cause.limit)) == 0 && !t.isScaled(r.cause.limit):
 			evidence.Strength, evidence.Message = doubtful, fmt.Sprintf("Each %s is capped at a share of a balance", subject)
 		case r.cause.kind == tooLarge && r.cause.party == recipient:

@@ -29,6 +29,9 @@ func (t *token) isCredit(write *evm.Write) bool {
 	if direction := trendOf(write); direction != replaced {
 		return direction == raised
 	}
+	if f := t.flowOf(write.Entry); f != nil && f.holder(write.Place) == sender && (f.hasAmount(write.Value) || write.Value.Reads(write.Variable)) {
+		return false
+	}
 	// A reflecting token copies a balance between its two ledgers.
 	return !slices.ContainsFunc(placesIn(write.Value), func(place *evm.Place) bool {
 		return t.balances[place.Variable] && place.Variable != write.Variable
@@ -46,7 +49,11 @@ func alongside(event *evm.Event, keep func(*evm.Write) bool) (writes []*evm.Writ
 }
 
 func (t *token) isDebit(write *evm.Write) bool {
-	return t.balances[write.Variable] && trendOf(write) == lowered
+	if !t.balances[write.Variable] {
+		return false
+	}
+	f := t.flowOf(write.Entry)
+	return trendOf(write) == lowered || trendOf(write) == replaced && f != nil && f.holder(write.Place) == sender && f.hasAmount(write.Value)
 }
 
 func (t *token) mintStrength(credit *evm.Write) float64 {
@@ -57,13 +64,13 @@ func (t *token) mintStrength(credit *evm.Write) float64 {
 	})
 	isAdmin, f := credit.Access() == evm.Admin, t.flowOf(credit.Entry)
 	switch debits := alongside(&credit.Event, t.isDebit); {
+	case f == nil && t.isDeposit(credit):
+		return 0
 	case len(growth) > 0 && isAdmin:
 		return firm
-	case len(growth) > 0 && t.isDeposit(credit):
-		return 0
 	case len(growth) > 0:
 		return likely
-	case f != nil && len(debits) > 0 && (isAdmin && !f.hasAmount(credit.Value) || t.sparesSender(f, credit)):
+	case f != nil && len(debits) > 0 && t.isGift(f, credit, debits):
 		return strong
 	case len(debits) > 0:
 		return 0
@@ -78,6 +85,20 @@ func (t *token) mintStrength(credit *evm.Write) float64 {
 	return firm
 }
 
+// isGift reports whether a transfer credits a sum that has nothing to do with its amount and that no debit covers:
+// for a privileged account, or in a size that someone picks.
+func (t *token) isGift(f *flow, credit *evm.Write, debits []*evm.Write) bool {
+	gift := amountOf(credit).Bare()
+	isCovered := slices.ContainsFunc(debits, func(debit *evm.Write) bool {
+		_, taken := debit.Change()
+		return taken.Contains(gift) || debit.Value.Is(0)
+	})
+	if f.hasAmount(gift) || isCovered || gift.Op == evm.Const && isDust(gift) {
+		return false
+	}
+	return credit.Access() == evm.Admin && !t.balances.readBy(gift) || gift.Op == evm.Stored && slices.ContainsFunc(t.setters(gift.Place.Variable), raisesFreely)
+}
+
 // isSecretlyGuarded reports whether a write depends on a hash of the caller, which hides the privileged account.
 func isSecretlyGuarded(write *evm.Write) bool {
 	for condition := range write.Conditions.All() {
@@ -86,17 +107,6 @@ func isSecretlyGuarded(write *evm.Write) bool {
 		}
 	}
 	return false
-}
-
-// sparesSender reports whether some senders are credited for, but never debited.
-func (t *token) sparesSender(f *flow, credit *evm.Write) bool {
-	if f.holder(credit.Place) != recipient {
-		return false
-	}
-	return slices.ContainsFunc(sharedBranches(t.moves(f, sender)), func(condition *evm.Condition) bool {
-		found := t.classify(f, literalOf(condition.Term))
-		return (found.kind == unprivileged || found.kind == unlisted) && found.variable != nil && !credit.Conditions.Holds(condition.Term)
-	})
 }
 
 // drawsOnReserve reports whether the credited amount is taken off some other record, such as a locked balance.
@@ -109,7 +119,8 @@ func (t *token) drawsOnReserve(credit *evm.Write, added *evm.Term) bool {
 
 // isDeposit reports whether the new tokens are a receipt for assets, which their holders can redeem.
 func (t *token) isDeposit(credit *evm.Write) bool {
-	isPaidFor := credit.Value.From(evm.FromCallValue|evm.FromCall) || slices.ContainsFunc(credit.Entry.Calls, func(call *evm.Call) bool {
+	isMeasured := credit.Value.From(evm.FromCall) && credit.Access() != evm.Admin
+	isPaidFor := isMeasured || credit.Value.From(evm.FromCallValue) || slices.ContainsFunc(credit.Entry.Calls, func(call *evm.Call) bool {
 		payment, pays := call.Payment()
 		return pays && payment.From != nil
 	})
@@ -133,10 +144,7 @@ func amountOf(credit *evm.Write) *evm.Term {
 func (t *token) describeMint(credit *evm.Write, strength float64) Evidence {
 	evidence := Evidence{Intent: intent.Mint, Strength: strength, Effect: &credit.Event}
 	amount := amountOf(credit)
-	switch f := t.flowOf(credit.Entry); {
-	case f != nil && t.sparesSender(f, credit):
-		evidence.Uncapped = true
-		evidence.Message = "Some senders are never debited, so their transfers create any number of tokens"
+	switch {
 	case t.isCapped(credit, amount):
 		evidence.Message = power(evidence.Effect, "create tokens up to a limit")
 	case credit.Access() != evm.Admin && !amount.From(evm.FromInput):

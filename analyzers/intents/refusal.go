@@ -3,52 +3,10 @@ package intents
 import (
 	"slices"
 
+	"github.com/go-air/gini/z"
+
 	"solward/analyzers/evm"
 )
-
-// maxWays bounds the ways in which one condition is taken to fail. Real checks have a handful.
-const maxWays = 32
-
-// A literal says that a value is not zero, or that it is.
-type literal struct {
-	value *evm.Term
-	holds bool
-}
-
-func literalOf(condition *evm.Term) literal {
-	value, holds := condition.Tested()
-	// Newer compilers compare with zero by subtracting from it.
-	if value.Op == evm.Sub && value.Args[0].Is(0) {
-		value = value.Args[1]
-	}
-	return literal{value.Bare(), holds}
-}
-
-// waysToFail returns the negation of a condition as alternatives, each a list of literals that hold together.
-func waysToFail(condition *evm.Term) [][]literal {
-	budget := 8 * maxWays
-	var expand func(*evm.Term) [][]literal
-	expand = func(part *evm.Term) (ways [][]literal) {
-		if budget--; !part.IsLogical() || budget < 0 {
-			passing := literalOf(part)
-			return [][]literal{{{passing.value, !passing.holds}}}
-		}
-		left, right := expand(part.Args[0]), expand(part.Args[1])
-		if part.Op == evm.And {
-			ways = slices.Concat(left, right)
-		} else {
-			for _, first := range left {
-				for _, second := range right {
-					if !slices.ContainsFunc(second, func(l literal) bool { return slices.Contains(first, literal{l.value, !l.holds}) }) {
-						ways = append(ways, slices.Concat(first, second))
-					}
-				}
-			}
-		}
-		return ways[:min(len(ways), maxWays)]
-	}
-	return expand(condition)
-}
 
 // A refusal is one way in which a transfer reverts or moves nothing.
 type refusal struct {
@@ -56,104 +14,91 @@ type refusal struct {
 	check *evm.Event
 	// own is what the check tests, and context what the if statements around it test, innermost first.
 	own, context []test
-	// cause is the test that the refusal is about.
+	// cause is the test that the refusal is about. Its kind is unknown if there is none.
 	cause test
+	// onlySales is set if buying is free of this refusal.
+	onlySales bool
 }
 
 func (r refusal) has(wanted kind, side party) bool {
 	return slices.ContainsFunc(slices.Concat(r.own, r.context), func(each test) bool { return each.kind == wanted && each.party == side })
 }
 
-// hitsOnlySales reports whether the refusal needs the recipient to be a market.
-// A list of recipients that only decides whether some other test applies is a list of markets.
-func (r refusal) hitsOnlySales() bool {
-	return r.has(market, recipient) || r.cause.kind > listed && r.has(listed, recipient)
+// happens returns the formula that a transfer is refused in this way.
+func (r refusal) happens() z.Lit {
+	formula := r.reaches(r.check)
+	for _, each := range r.own {
+		formula = r.And(formula, r.literal(each.literal))
+	}
+	return formula
 }
 
-// singlesOutSales reports whether the refusal's cause holds back sales and nothing else.
-func (r refusal) singlesOutSales(all []refusal) bool {
-	return r.hitsOnlySales() && !slices.ContainsFunc(all, func(other refusal) bool {
-		return other.cause.kind == r.cause.kind && other.cause.variable == r.cause.variable && other.cause.limit == r.cause.limit && !other.hitsOnlySales()
+// isConditional reports whether the refusal also depends on something that was not understood, such as a launch period.
+func (r refusal) isConditional() bool {
+	return slices.ContainsFunc(slices.Concat(r.own, r.context), func(each test) bool {
+		return each.literal != r.cause.literal && (each.kind == unknown || each.kind == routine || each.kind == tooLarge)
 	})
 }
 
 func (t *token) refusals() (all []refusal) {
 	for _, f := range t.flows {
-		tests := map[literal]test{}
-		classify := func(literals []literal) (found []test) {
-			for _, each := range literals {
-				if _, known := tests[each]; !known {
-					tests[each] = t.classify(f, each)
-				}
-				found = append(found, tests[each])
-			}
-			return found
-		}
-		add := func(condition *evm.Term, check *evm.Event) {
-			for _, way := range waysToFail(condition) {
-				r := refusal{flow: f, check: check, own: classify(way)}
-				if slices.ContainsFunc(r.own, func(each test) bool { return each.kind == routine }) {
-					continue
-				}
-				r.context = classify(enclosingTests(check))
-				if r.cause = causeOf(r); r.cause.kind != unknown {
-					all = append(all, r)
-				}
-			}
-		}
 		for _, branch := range f.Branches {
-			if branch.Required != nil && !branch.Generated {
-				add(branch.Required, &branch.Event)
+			if branch.Required != nil {
+				all = append(all, t.refusalsAt(f, branch.Required, branch)...)
 			}
 		}
 		for _, condition := range sharedBranches(t.moves(f, recipient)) {
-			add(condition.Term, &condition.Branch.Event)
+			all = append(all, t.refusalsAt(f, condition.Term, condition.Branch)...)
 		}
 	}
 	return all
 }
 
-func isChoice(condition *evm.Condition) bool {
-	return condition.Branch != nil && condition.Branch.Required == nil && !condition.Branch.Generated
-}
-
-func enclosingTests(event *evm.Event) (literals []literal) {
-	for condition := range event.Conditions.All() {
-		if isChoice(condition) && !condition.Term.IsLogical() {
-			literals = append(literals, literalOf(condition.Term))
+// refusalsAt returns the ways in which a condition can fail that have a cause.
+func (t *token) refusalsAt(f *flow, required *evm.Term, branch *evm.Branch) (found []refusal) {
+	for _, way := range waysToFail(required) {
+		r := refusal{flow: f, check: &branch.Event, own: t.classifyAll(f, way)}
+		isTelling := slices.ContainsFunc(r.own, func(each test) bool { return each.kind == obstacle })
+		if branch.Generated && !isTelling || slices.ContainsFunc(r.own, func(each test) bool { return each.kind == routine }) {
+			continue
+		}
+		r.context = t.classifyAll(f, enclosingTests(r.check))
+		if r.cause = t.causeOf(r); r.cause.kind != unknown && !f.impossible(r.happens()) {
+			r.onlySales = t.hitsOnlySales(r)
+			found = append(found, r)
 		}
 	}
-	return literals
+	return found
 }
 
-// sharedBranches returns the if statements that all of the writes depend on.
-func sharedBranches(writes []*evm.Write) (shared []*evm.Condition) {
-	if len(writes) == 0 {
-		return nil
-	}
-	for condition := range writes[0].Conditions.All() {
-		if isChoice(condition) && !slices.ContainsFunc(writes, func(write *evm.Write) bool { return !write.Conditions.Holds(condition.Term) }) {
-			shared = append(shared, condition)
+// causeOf picks the check's most telling test, and of equal ones the last.
+// A check that only lets some accounts through takes its cause from the if around it.
+func (t *token) causeOf(r refusal) (cause test) {
+	for _, each := range r.own {
+		if each.kind >= cause.kind {
+			cause = each
 		}
 	}
-	return shared
-}
-
-// causeOf picks the check's most telling test. A check that only lets some accounts through takes its cause from the if around it.
-func causeOf(r refusal) test {
-	cause := slices.MaxFunc(r.own, func(a, b test) int { return int(a.kind - b.kind) })
+	isObscure := slices.ContainsFunc(r.own, func(each test) bool { return each.kind == unknown })
 	switch {
 	case cause.kind == switched && cause.isIncidental() && !slices.ContainsFunc(r.own, func(each test) bool { return each.party != nobody }):
 		return test{}
-	case cause.kind >= switched:
+	case cause.kind == switched && isObscure && cause.isNumberInUse():
+		return test{}
+	case cause.kind >= obstacle:
 		return cause
-	case slices.ContainsFunc(r.own, func(each test) bool { return each.kind == unknown || each.kind == neutral && each.variable != nil }):
+	case isObscure || slices.ContainsFunc(r.own, func(each test) bool { return each.kind == neutral && each.variable != nil }):
 		// The check is about something else, such as a reentrancy lock.
 		return test{}
 	}
-	for _, each := range r.context {
-		if each.kind == switched || each.kind == listed {
-			return each
+	for condition := range r.check.Conditions.All() {
+		if !isChoice(condition) {
+			continue
+		}
+		for alternative := range condition.Term.Literals() {
+			if found := t.classify(r.flow, literalOf(alternative)); found.kind == switched || found.kind == listed && !condition.Term.IsLogical() {
+				return found
+			}
 		}
 	}
 	return cause

@@ -3,6 +3,7 @@ package intents
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"solward/analyzers/evm"
 	"solward/models/intent"
@@ -10,13 +11,18 @@ import (
 
 // movingBalances finds balances that are shares of a total which moves: with each transfer, or by decree.
 func (t *token) movingBalances() (found []Evidence) {
-	if !slices.ContainsFunc(t.shown, t.isScaled) {
+	if !slices.ContainsFunc(t.shown, t.isScaled) && !slices.ContainsFunc(t.shown, t.driftsWithTime) {
 		return nil
+	}
+	if slices.ContainsFunc(t.shown, t.driftsWithTime) {
+		shown := &t.Entry(evm.SelectorBalanceOf).Exits[0].Event
+		found = append(found, Evidence{Intent: intent.Rebase, Strength: likely, Effect: shown, Message: "Every balance grows or shrinks as time passes"})
 	}
 	for _, variable := range t.Variables {
 		if !t.scales[variable] {
 			continue
 		}
+		isIdle := sync.OnceValue(func() bool { return t.neverMoves(variable) })
 		for _, write := range variable.Writes {
 			if write.Entry.Kind != evm.External {
 				continue
@@ -24,7 +30,7 @@ func (t *token) movingBalances() (found []Evidence) {
 			f := t.flowOf(write.Entry)
 			switch {
 			case f != nil && f.hasAmount(write.Value) && !write.Value.From(evm.FromClock):
-				if !t.supply[variable] {
+				if !t.supply[variable] && !isIdle() {
 					message := fmt.Sprintf("Each transfer changes `%s`, which shares a cut of it among all holders in proportion to their balance", variable.Name())
 					found = append(found, Evidence{Intent: intent.Reflection, Strength: firm, Effect: &write.Event, Message: message})
 				}
@@ -41,10 +47,31 @@ func (t *token) movingBalances() (found []Evidence) {
 	return found
 }
 
+// neverMoves reports whether all that transfers take from a total is a fee whose rate is always zero.
+func (t *token) neverMoves(total *evm.Variable) bool {
+	var cuts []*evm.Term
+	for _, write := range total.Writes {
+		if _, cut := write.Change(); write.Entry == t.flows[0].Entry {
+			cuts = append(cuts, cut)
+		}
+	}
+	return len(cuts) > 0 && !slices.Contains(cuts, nil) && t.areAlwaysZero(cuts)
+}
+
 // isScaled reports whether a value multiplies or divides a balance by something that all holders share.
 func (t *token) isScaled(value *evm.Term) bool {
 	for part := range value.Parts(evm.FromStorage) {
 		if (part.Op == evm.Mul || part.Op == evm.Div) && t.balances.readBy(part) && t.scales.readBy(part) {
+			return true
+		}
+	}
+	return false
+}
+
+// driftsWithTime reports whether a value multiplies a balance by the time.
+func (t *token) driftsWithTime(value *evm.Term) bool {
+	for part := range value.Parts(evm.FromClock) {
+		if part.Op == evm.Mul && t.balances.readBy(part) {
 			return true
 		}
 	}

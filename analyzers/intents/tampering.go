@@ -1,8 +1,6 @@
 package intents
 
 import (
-	"slices"
-
 	"solward/analyzers/evm"
 	"solward/models/intent"
 )
@@ -11,7 +9,7 @@ import (
 func (t *token) tamperings() (found []Evidence) {
 	for _, f := range t.flows {
 		for _, move := range t.moves(f, sender) {
-			if isDictated(f, move) {
+			if t.isDictated(f, move.Value) {
 				const cause = "Each transfer lets another contract set the sender's balance, so whoever controls that contract can "
 				found = append(found,
 					Evidence{Intent: intent.Blacklist, Strength: strong, Effect: &move.Event, Message: cause + "bar any account"},
@@ -28,15 +26,12 @@ func (t *token) tamperings() (found []Evidence) {
 }
 
 // isDictated reports whether a new balance is another contract's answer about its holder, less any amounts.
-func isDictated(f *flow, move *evm.Write) bool {
-	value := move.Value.Bare()
+func (t *token) isDictated(f *flow, balance *evm.Term) bool {
+	value := balance.Bare()
 	for value.Op == evm.Sub {
 		value = value.Args[0].Bare()
 	}
-	if value.Op != evm.Result || value.Call.Target.Bare().Op == evm.This {
-		return false
-	}
-	return slices.ContainsFunc(value.Call.Args, func(arg *evm.Term) bool { return f.party(arg) == sender })
+	return (value.Op == evm.Result || value.Op == evm.Choice && !f.hasAmount(value)) && t.isAnswerAbout(f, value, sender)
 }
 
 // listThatSwapsAmount returns the test of a list whose members are debited something other than the amount.

@@ -7,10 +7,8 @@ import (
 )
 
 const (
-	selectorOwnerOf    = 0x6352211e // ownerOf(uint256)
-	selectorAllowance  = 0xdd62ed3e // allowance(address,address)
-	selectorCreatePair = 0xc9c65396 // createPair(address,address)
-	selectorGetPair    = 0xe6a43905 // getPair(address,address)
+	selectorOwnerOf   = 0x6352211e // ownerOf(uint256)
+	selectorAllowance = 0xdd62ed3e // allowance(address,address)
 
 	// The calldata offsets of the first three arguments.
 	firstArgument, secondArgument, thirdArgument = 4, 36, 68
@@ -37,15 +35,27 @@ type token struct {
 	// admins holds the variables that name a privileged account.
 	admins   variables
 	controls map[*evm.Variable][]*evm.Write
+	// isClosed is set if every write to storage is known.
+	isClosed bool
 }
 
 // A flow is transfer or transferFrom.
 type flow struct {
 	*evm.Entry
+	*paths
 	// The calldata offsets of the arguments. In transfer, senderAt is 0.
 	senderAt, recipientAt, amountAt uint64
 	amounts                         map[*evm.Term]bool
+	tests                           map[literal]test
 }
+
+func (t *token) addFlow(entry *evm.Entry, senderAt, recipientAt, amountAt uint64) {
+	f := &flow{Entry: entry, senderAt: senderAt, recipientAt: recipientAt, amountAt: amountAt, amounts: map[*evm.Term]bool{}, tests: map[literal]test{}}
+	f.paths = newPaths(t.settledIn(f))
+	t.flows = append(t.flows, f)
+}
+
+func (f *flow) isTransferFrom() bool { return f.senderAt != 0 }
 
 // asToken returns nil unless the contract has balances and a transfer that can succeed.
 func asToken(contract *evm.Contract) *token {
@@ -54,17 +64,18 @@ func asToken(contract *evm.Contract) *token {
 		return nil
 	}
 	t := &token{
-		Contract: contract, flows: []*flow{{transfer, 0, firstArgument, secondArgument, map[*evm.Term]bool{}}}, shown: returned(balanceOf),
+		Contract: contract, shown: returned(balanceOf),
 		balances: variables{}, scales: variables{}, allowances: variables{}, supply: variables{}, admins: variables{},
-		controls: map[*evm.Variable][]*evm.Write{},
+		controls: map[*evm.Variable][]*evm.Write{}, isClosed: showsEveryWrite(contract),
 	}
+	t.addFlow(transfer, 0, firstArgument, secondArgument)
 	if entry := contract.Entry(evm.SelectorTransferFrom); entry != nil {
-		t.flows = append(t.flows, &flow{entry, firstArgument, secondArgument, thirdArgument, map[*evm.Term]bool{}})
+		t.addFlow(entry, firstArgument, secondArgument, thirdArgument)
 	}
 	for _, place := range placesIn(t.shown...) {
 		if len(place.Keys) == 0 {
 			t.scales[place.Variable] = true
-		} else if place.KeyedBy(evm.FromInput) && t.isWrittenOnTransfer(place.Variable) {
+		} else if place.KeyedBy(evm.FromInput) && t.countsAmounts(place.Variable) {
 			t.balances[place.Variable] = true
 		}
 	}
@@ -109,8 +120,12 @@ func (t *token) flowOf(entry *evm.Entry) *flow {
 	return nil
 }
 
-func (t *token) isWrittenOnTransfer(variable *evm.Variable) bool {
-	return slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool { return t.flowOf(write.Entry) != nil })
+// countsAmounts tells balances from the times and locks that balanceOf may also read.
+func (t *token) countsAmounts(variable *evm.Variable) bool {
+	return slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool {
+		f := t.flowOf(write.Entry)
+		return f != nil && (f.hasAmount(write.Value) || write.Value.From(evm.FromCall))
+	})
 }
 
 // A party is one end of a transfer.

@@ -53,7 +53,6 @@ contract SellSwitch is Base {
     function stop(bool value) external onlyOwner { stopped = value; }
 
     function move(address from, address to, uint256 amount) internal override {
-        // info intent-disable-trading: at any time
         if (to == pool) require(!stopped); // warning intent-honeypot: stop all sales
         super.move(from, to, amount);
     }

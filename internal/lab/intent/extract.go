@@ -16,7 +16,8 @@ const readTokens = 200
 // readSample returns the held-out tokens that are labelled by reading, each of another family.
 func (l *Lab) readSample() []*corpus.Record { return l.heldOut()[:readTokens] }
 
-// standard holds the functions of ERC-20 and of ownership. An extract shows them only if they are longer than usual.
+// standard holds the functions of ERC-20 and of ownership. An extract shows them only if they are longer than usual,
+// or touch what transfers depend on.
 var standard = wordSet(`name symbol decimals totalSupply allowance approve _approve increaseAllowance decreaseAllowance _spendAllowance
 	owner getOwner onlyOwner _checkOwner renounceOwnership transferOwnership _transferOwnership _setOwner _msgSender _msgData
 	hasRole _checkRole onlyRole getRoleAdmin grantRole revokeRole renounceRole _grantRole _revokeRole supportsInterface nonReentrant
@@ -49,9 +50,13 @@ func (l *Lab) Extract(ids []string) error {
 func isTelling(name string, function model.Function) bool {
 	const longestStandard = 200
 	if standard[name] {
-		return len(function.Words) > longestStandard
+		return len(function.Words) > longestStandard || slices.ContainsFunc(function.Words, steersTransfers)
 	}
 	return function.Reach != 0
+}
+
+func steersTransfers(word model.Word) bool {
+	return word.Use&(model.ReadOnTransfer|model.ReadByBalanceOf) != 0 && word.Role != model.MapToMap && word.Role != model.StateAddress
 }
 
 // compact drops events, types and visibility.

@@ -19,8 +19,8 @@ import (
 
 // The sizes of the samples that are compiled to get labels.
 const (
-	trainingTokens   = 2500
-	validationTokens = 300
+	trainingTokens   = 25000
+	validationTokens = 3000
 )
 
 // A group is a list of records that are labelled together.
@@ -45,6 +45,9 @@ func (l *Lab) groups() []group {
 		{name: "audited", records: l.audited()},
 		{name: "crpwarner", records: l.corpus.Sets("crpwarner")},
 		{name: "trapdoor", records: l.trapdoors()},
+		{name: "trapdoor-tools", records: l.forRules("trapdoor")},
+		{name: "rphunter", records: l.forRules("rphunter")},
+		{name: "pied-piper", records: l.forRules("pied-piper")},
 		{name: "honeybadger", records: l.corpus.Sets("honeybadger")},
 	}
 }

@@ -50,18 +50,23 @@ func (l *Lab) trapdoors() []*corpus.Record {
 	return corpus.Filter(l.corpus.Sets("trapdoor"), func(r *corpus.Record) bool { return r.LabelledBy == "people" })
 }
 
-// tokens returns the training or validation tokens in a fixed random order,
-// less the families of the labelled records that serve as tests.
-func (l *Lab) tokens(split corpus.Split) []*corpus.Record {
+// tokens returns the training or validation tokens.
+func (l *Lab) tokens(split corpus.Split) []*corpus.Record { return l.untested("tokens", split) }
+
+// untested returns a set's records in some splits, in a fixed random order, less the families of the labelled records that serve as tests.
+func (l *Lab) untested(set string, splits ...corpus.Split) []*corpus.Record {
 	tested := map[string]bool{}
 	for _, record := range slices.Concat(l.trapdoors(), l.corpus.Sets("crpwarner")) {
 		tested[record.Family] = true
 	}
-	records := corpus.Filter(corpus.InSplits(l.corpus.Sets("tokens"), split), func(r *corpus.Record) bool {
+	records := corpus.Filter(corpus.InSplits(l.corpus.Sets(set), splits...), func(r *corpus.Record) bool {
 		return !tested[r.Family] && !r.NonCommercial()
 	})
 	return diverseFirst(records)
 }
+
+// forRules returns the records of a labelled set on which the rules may be corrected.
+func (l *Lab) forRules(set string) []*corpus.Record { return l.untested(set, corpus.Train, corpus.Validation) }
 
 // heldOut returns the test split of the tokens, filled up from the families of the audited sets, on which nothing trains either.
 func (l *Lab) heldOut() []*corpus.Record {

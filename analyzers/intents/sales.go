@@ -1,0 +1,128 @@
+package intents
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/go-air/gini/z"
+
+	"solward/analyzers/evm"
+)
+
+const (
+	selectorCreatePair = 0xc9c65396 // createPair(address,address)
+	selectorGetPair    = 0xe6a43905 // getPair(address,address)
+)
+
+// hitsOnlySales reports whether a refusal needs the recipient to be a market, or spares all that leaves a pool.
+func (t *token) hitsOnlySales(r refusal) bool {
+	refused := r.happens()
+	// A list of recipients that only decides whether some other test applies is a list of markets.
+	mayBeMarket := func(each test) bool { return each.kind == market || each.kind == listed && r.cause.kind > listed }
+	if toMarket, _ := t.whether(r.flow, recipient, mayBeMarket); r.impossible(refused, toMarket.Not()) {
+		return true
+	}
+	isKnownPool := func(each test) bool { return each.kind == market && t.namesPool(each) }
+	anyFrom, allFrom := t.whether(r.flow, sender, isKnownPool)
+	anyTo, allTo := t.whether(r.flow, recipient, isKnownPool)
+	// A pool pays out with transfer, and a router takes a seller's tokens with transferFrom.
+	sparesBuyers := r.isTransferFrom() && t.flows[0].Err == nil || r.impossible(refused, allFrom, anyTo.Not())
+	return sparesBuyers && r.cause.party != recipient && r.possible(refused, allTo, anyFrom.Not())
+}
+
+// whether returns the formulas that some, and that all, of the chosen tests of one party hold.
+func (t *token) whether(f *flow, side party, chosen func(test) bool) (some, all z.Lit) {
+	some, all = f.F, f.T
+	for _, value := range f.tested {
+		for _, each := range t.classifyAll(f, []literal{{value, true}, {value, false}}) {
+			if each.party == side && chosen(each) {
+				some, all = f.Or(some, f.literal(each.literal)), f.And(all, f.literal(each.literal))
+			}
+		}
+	}
+	return some, all
+}
+
+// singlesOutSales reports whether the refusal's cause holds back sales and no purchase.
+func (r refusal) singlesOutSales(all []refusal) bool {
+	return r.onlySales && !slices.ContainsFunc(all, func(other refusal) bool { return !other.onlySales && r.sharesCause(other) })
+}
+
+func (r refusal) sharesCause(other refusal) bool {
+	mine, theirs := r.cause.limit, other.cause.limit
+	switch {
+	case r.cause.kind != other.cause.kind || r.cause.variable != other.cause.variable:
+		return false
+	case mine == nil || r.flow == other.flow || mine.Op == evm.Const:
+		return mine == theirs
+	}
+	// The two functions hold the parties and the amount in other arguments.
+	return maps.Equal(variablesIn(mine), variablesIn(theirs))
+}
+
+func variablesIn(value *evm.Term) variables {
+	found := variables{}
+	for place := range value.Places() {
+		found[place.Variable] = true
+	}
+	return found
+}
+
+// namesPool reports whether a test for a market is about an address that comes from an exchange's factory.
+func (t *token) namesPool(of test) bool {
+	if of.variable == nil {
+		return of.value.Op == evm.Equal && slices.ContainsFunc(of.value.Args, t.isImmutablePool)
+	}
+	return holdsPool(of.variable) || isMarketList(of.value)
+}
+
+// isImmutablePool reports whether an address is fixed at deployment, never called, and the constructor gets a pool.
+func (t *token) isImmutablePool(address *evm.Term) bool {
+	if address = address.Bare(); address.Op != evm.Immutable || t.Entries[0].Kind != evm.Constructor {
+		return false
+	}
+	isRouter := func(call *evm.Call) bool {
+		return call.Target != nil && call.Target.Bare() == address && len(call.Args) > 0
+	}
+	return slices.ContainsFunc(t.Entries[0].Calls, asksFactory) && !slices.ContainsFunc(t.flows[0].Calls, isRouter)
+}
+
+func holdsPool(variable *evm.Variable) bool {
+	return slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool { return isPool(write.Value) })
+}
+
+// isMarketList reports whether a value is read from a list in which the contract itself enters a pool.
+// A list that also holds the token or its deployer is one of exemptions.
+func isMarketList(value *evm.Term) bool {
+	return slices.ContainsFunc(placesIn(value), func(list *evm.Place) bool {
+		enters := func(isAccount func(*evm.Term) bool) bool {
+			return slices.ContainsFunc(list.Writes, func(write *evm.Write) bool {
+				// Constant keys, such as roles, tell apart the lists in one variable.
+				isOtherList := len(list.Keys) > 1 && len(write.Keys) > 1 && list.Keys[0].Op == evm.Const && list.Keys[0] != write.Keys[0]
+				return !write.Value.Is(0) && !isOtherList && slices.ContainsFunc(write.Keys, isAccount)
+			})
+		}
+		return enters(isPool) && !enters(func(account *evm.Term) bool { return account.Bare().Op == evm.This || account.Bare().Op == evm.Caller })
+	})
+}
+
+func asksFactory(call *evm.Call) bool {
+	return call.Selector == selectorCreatePair || call.Selector == selectorGetPair
+}
+
+// isPool reports whether an address comes from an exchange's factory, directly or through a variable.
+func isPool(address *evm.Term) bool {
+	fromFactory := func(value *evm.Term) bool { return slices.ContainsFunc(callsBehind(value), asksFactory) }
+	address = address.Bare()
+	return fromFactory(address) || address.Op == evm.Stored && slices.ContainsFunc(address.Place.Writes, func(write *evm.Write) bool { return fromFactory(write.Value) })
+}
+
+// callsBehind returns the calls whose results flow into a value.
+func callsBehind(value *evm.Term) (calls []*evm.Call) {
+	for part := range value.Parts(evm.FromCall) {
+		if part.Op == evm.Result && !part.Call.IsPrecompile() {
+			calls = append(calls, part.Call)
+		}
+	}
+	return calls
+}

@@ -1,0 +1,107 @@
+package intents
+
+import (
+	"slices"
+
+	"solward/analyzers/evm"
+)
+
+// fixedValue returns the number that a term always has: a constant, or a variable that only the constructor sets.
+func fixedValue(value *evm.Term) (float64, bool) {
+	if value = value.Bare(); value.Op == evm.Stored && len(value.Place.Keys) == 0 {
+		writes := value.Place.Writes
+		if len(writes) == 0 || slices.ContainsFunc(writes, func(write *evm.Write) bool { return write.Entry.Kind != evm.Constructor }) {
+			return 0, false
+		}
+		value = writes[len(writes)-1].Value
+	}
+	return value.Value.Float64(), value.Op == evm.Const
+}
+
+// settledIn returns what is known of every transfer: it has two parties and an amount, and fixed values are as deployed.
+func (t *token) settledIn(f *flow) func(*evm.Term) (holds, known bool) {
+	return func(value *evm.Term) (holds, known bool) {
+		if value.Op == evm.Input && f.party(value) != nobody || value.Op != evm.Choice && isInTokens(f, value, 0) {
+			return true, true
+		}
+		if number, isFixed := fixedValue(value); isFixed && (value.Op == evm.Const || t.isClosed) {
+			return number != 0, true
+		}
+		return false, false
+	}
+}
+
+// showsEveryWrite reports whether all writes to each variable are known. An abstract contract leaves some to its heirs,
+// and assembly can overwrite several packed variables at once.
+func showsEveryWrite(contract *evm.Contract) bool {
+	if contract.Entries[0].Kind != evm.Constructor || contract.Definition == nil || contract.Definition.Abstract {
+		return false
+	}
+	packed := map[*evm.Term]bool{}
+	for _, variable := range contract.Variables {
+		for _, read := range variable.Reads {
+			packed[read.Address] = packed[read.Address] || read.Offset > 0 && len(read.Keys) == 0
+		}
+	}
+	const wordBits = 256
+	overwrites := func(write *evm.Write) bool { return write.Bits == wordBits && packed[write.Address] }
+	return !slices.ContainsFunc(contract.Entries, func(entry *evm.Entry) bool {
+		return entry.Err != nil || slices.ContainsFunc(entry.Calls, (*evm.Call).IsDelegate) || slices.ContainsFunc(entry.Writes, overwrites)
+	})
+}
+
+// areAlwaysZero reports whether each value is a product with a rate that nothing ever raises above zero.
+func (t *token) areAlwaysZero(values []*evm.Term) bool {
+	if !t.isClosed {
+		return false
+	}
+	raised := variables{}
+	for before := -1; before < len(raised); {
+		before = len(raised)
+		zero := zeros{raised, map[*evm.Term]bool{}}
+		for _, variable := range t.Variables {
+			if !raised[variable] && slices.ContainsFunc(variable.Writes, zero.raises) {
+				raised[variable] = true
+			}
+		}
+	}
+	zero := zeros{raised, map[*evm.Term]bool{}}
+	return !slices.ContainsFunc(values, func(value *evm.Term) bool { return !zero.is(value) })
+}
+
+// zeros works out which values are zero while all variables but the raised ones are.
+type zeros struct {
+	raised variables
+	known  map[*evm.Term]bool
+}
+
+func (z zeros) raises(write *evm.Write) bool {
+	if z.is(write.Value) {
+		return false
+	}
+	if write.Value.Bare().Op != evm.Input {
+		return true
+	}
+	ceiling, _ := ceilingOf(write.Value, orderingsAround(&write.Event), 0)
+	return ceiling > 0
+}
+
+func (z zeros) is(value *evm.Term) bool {
+	value = value.Bare()
+	isZero, met := z.known[value]
+	switch {
+	case met:
+	case value.Op == evm.Stored:
+		isZero = !z.raised[value.Place.Variable]
+	case value.Op == evm.Mul:
+		isZero = z.is(value.Args[0]) || z.is(value.Args[1])
+	case value.Op == evm.Div || value.Op == evm.Sub:
+		isZero = z.is(value.Args[0])
+	case value.Op == evm.Add || value.Op == evm.Choice:
+		isZero = z.is(value.Args[0]) && z.is(value.Args[1])
+	default:
+		isZero = value.Is(0)
+	}
+	z.known[value] = isZero
+	return isZero
+}
