@@ -48,6 +48,11 @@ type test struct {
 	reason string
 }
 
+// isOccasional reports whether a test may hold for few transfers, or none.
+func (c test) isOccasional() bool {
+	return c.kind == unknown || c.kind == routine || c.kind == tooLarge
+}
+
 // isNumberInUse reports whether a test only asks if some rate or share is above zero.
 func (c test) isNumberInUse() bool { return c.value.Op == evm.Stored && c.holds && c.value.Bits > 8 }
 
@@ -87,7 +92,7 @@ func (t *token) classify(f *flow, l literal) test {
 	if known {
 		return found
 	}
-	if found = t.meaningOf(f, l); found.kind == unknown || found.kind == switched && found.isIncidental() {
+	if found = t.meaningOf(f, l); found.kind == unknown || found.kind == tooLate || found.kind == switched && found.isIncidental() {
 		for _, other := range []test{t.classifyObstacle(f, l), t.classifyCount(f, l)} {
 			if other.kind != unknown {
 				found = other
@@ -102,6 +107,10 @@ func (t *token) classify(f *flow, l literal) test {
 func (t *token) meaningOf(f *flow, l literal) (found test) {
 	switch value := l.value; {
 	case value.IsLogical():
+	case l.guardsOverflow():
+		found.kind = routine
+	case value.Op == evm.Stored && f.literal(l) == f.T:
+		found.kind = neutral
 	case f.hasAmount(value):
 		found = t.classifyAmount(f, l)
 	case f.party(value) != nobody && l.holds:
@@ -180,7 +189,7 @@ func (t *token) classifyState(f *flow, l literal) test {
 			return test{}
 		case isLock(f.Entry, place.Variable):
 			return test{kind: neutral, variable: place.Variable}
-		case len(t.setters(place.Variable)) > 0 && (isFlagTest(l.value) || l.value.From(evm.FromClock)):
+		case len(t.setters(place.Variable)) > 0 && (isFlagTest(l.value) || l.value.Op == evm.Less && l.value.From(evm.FromClock)):
 			return test{kind: switched, variable: place.Variable}
 		}
 	}

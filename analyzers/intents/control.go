@@ -97,13 +97,22 @@ func isTypeLimit(limit *evm.Term) bool {
 	return above.And(above, value).IsZero() || below.And(below, value).IsZero()
 }
 
-// isInitializing reports whether a write lies behind a flag that the same call raises, or a value that it first sets.
+// isInitializing reports whether a write can happen only once.
 func isInitializing(write *evm.Write) bool {
+	return closesOwnGate(write) || retiresOwnGuard(write) || slices.ContainsFunc(write.Entry.Calls, func(call *evm.Call) bool {
+		// A factory creates each pool only once.
+		return call.Selector == selectorCreatePair && !call.Data.From(evm.FromInput) && call.Dominates(&write.Event)
+	})
+}
+
+// closesOwnGate reports whether a write lies behind a flag that the same call raises, or a value that it first sets.
+func closesOwnGate(write *evm.Write) bool {
 	for condition := range write.Conditions.All() {
 		for literal := range condition.Term.Literals() {
 			for place := range literal.Places() {
 				closes := func(other *evm.Write) bool {
-					return other.Variable == place.Variable && (other.Value.Op == evm.Const || literal == condition.Term && literalOf(literal).value.Op == evm.Stored)
+					isFirstValue := literal == condition.Term && literalOf(literal).value.Op == evm.Stored
+					return other.Variable == place.Variable && (other.Value.Op == evm.Const || isFirstValue) && !isOptional(other, write)
 				}
 				if slices.ContainsFunc(write.Entry.Writes, closes) {
 					return write.RunsOnce()
@@ -112,4 +121,22 @@ func isInitializing(write *evm.Write) bool {
 		}
 	}
 	return false
+}
+
+// isOptional reports whether the caller's arguments can skip one write and keep another.
+func isOptional(skipped, kept *evm.Write) bool {
+	for condition := range skipped.Conditions.All() {
+		if isChoice(condition) && condition.Term.From(evm.FromInput) && !kept.Conditions.Holds(condition.Term) {
+			return true
+		}
+	}
+	return false
+}
+
+// retiresOwnGuard reports whether a call clears the account that alone may make it, and nothing can name another.
+func retiresOwnGuard(write *evm.Write) bool {
+	guard := adminGuard(&write.Event)
+	return guard != nil && len(guard.Keys) == 0 &&
+		slices.ContainsFunc(guard.Writes, func(other *evm.Write) bool { return other.Entry == write.Entry }) &&
+		!slices.ContainsFunc(guard.Writes, func(other *evm.Write) bool { return other.Entry.Kind == evm.External && !other.Value.Is(0) })
 }

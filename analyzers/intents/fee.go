@@ -124,6 +124,8 @@ func (t *token) feeSetters(fee rate, source *evm.Variable) (found []Evidence) {
 		case fee.factor == fee.scale:
 			evidence.Strength = likely
 			evidence.Message = power(evidence.Setter, "change the transfer fee by setting its divisor `%s`", name)
+		case ceiling == 0:
+			continue
 		case scaled && share < 1:
 			evidence.Message = power(evidence.Setter, "set the transfer fee `%s` to at most %s%%", name, strconv.FormatFloat(100*share, 'g', 3, 64))
 		case bounded && (!scaled || math.IsInf(ceiling, 1)):

@@ -10,7 +10,7 @@ import (
 
 // classifyAmount tells a limit on the amount from the checks of balances, allowances and overflow.
 func (t *token) classifyAmount(f *flow, l literal) test {
-	if l.value.Op == evm.Input {
+	if isInTokens(f, l.value, 0) {
 		if l.holds {
 			return test{kind: neutral}
 		}

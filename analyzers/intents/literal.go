@@ -44,6 +44,23 @@ func (l literal) ordering() (ordering, bool) {
 	return ordering{l.value.Args[1].Bare(), l.value.Args[0].Bare()}, true
 }
 
+// upperBound is like ordering, and also reads an equality with a constant.
+func (l literal) upperBound() (ordering, bool) {
+	switch {
+	case l.value.Op == evm.Equal && l.holds && l.value.Args[1].Op == evm.Const:
+		return ordering{l.value.Args[0].Bare(), l.value.Args[1]}, true
+	case !l.holds && (l.value.Op == evm.Input || l.value.Op == evm.Add):
+		return ordering{l.value, &evm.Term{Op: evm.Const}}, true
+	}
+	return l.ordering()
+}
+
+// guardsOverflow reports whether a literal says that a sum is below one of its terms.
+func (l literal) guardsOverflow() bool {
+	order, isOrder := l.ordering()
+	return isOrder && l.holds && order.low.Op == evm.Add && isSummand(order.high, order.low, 0)
+}
+
 // unwrapped rewrites the test for an underflow, "x < x - y", as "x < y".
 func (o ordering) unwrapped() ordering {
 	if o.high.Op == evm.Sub && o.high.Args[0].Bare() == o.low {
@@ -52,16 +69,17 @@ func (o ordering) unwrapped() ordering {
 	return o
 }
 
-// waysToFail returns the negation of a condition as alternatives, each a list of literals that hold together.
-func waysToFail(condition *evm.Term) [][]literal {
+// waysTo returns when a condition has an outcome, as alternatives, each a list of literals that hold together.
+func waysTo(passes bool, condition *evm.Term) [][]literal {
 	budget := 8 * maxWays
 	var expand func(*evm.Term) [][]literal
 	expand = func(part *evm.Term) (ways [][]literal) {
 		if budget--; !part.IsLogical() || budget < 0 {
-			return [][]literal{{literalOf(part).negated()}}
+			passing := literalOf(part)
+			return [][]literal{{{passing.value, passing.holds == passes}}}
 		}
 		left, right := expand(part.Args[0]), expand(part.Args[1])
-		if part.Op == evm.And {
+		if (part.Op == evm.Or) == passes {
 			ways = slices.Concat(left, right)
 		} else {
 			for _, first := range left {
@@ -90,8 +108,8 @@ func orderingsAround(event *evm.Event) (all []ordering) {
 	}
 	for _, condition := range conditions {
 		// A condition fails in one way for each of its operands. Where a way is one literal, its opposite is certain.
-		for _, way := range waysToFail(condition) {
-			if found, ok := way[0].negated().ordering(); ok && len(way) == 1 {
+		for _, way := range waysTo(false, condition) {
+			if found, ok := way[0].negated().upperBound(); ok && len(way) == 1 {
 				all = append(all, found)
 			}
 		}

@@ -129,7 +129,10 @@ func (t *token) isDeposit(credit *evm.Write) bool {
 			payment, pays := call.Payment()
 			return pays && payment.From == nil && payment.To.From(evm.FromCaller|evm.FromInput)
 		})
-		return t.flowOf(entry) == nil && paysOut && slices.ContainsFunc(entry.Writes, t.isDebit)
+		burns := slices.ContainsFunc(entry.Writes, t.isDebit) && !slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool {
+			return t.balances[write.Variable] && trendOf(write) == raised && write.KeyedBy(evm.FromThis)
+		})
+		return t.flowOf(entry) == nil && paysOut && burns
 	})
 }
 

@@ -29,6 +29,8 @@ func (t *token) classifyObstacle(f *flow, l literal) test {
 		found.reason = "the gas price is above a limit"
 	case high.Op == evm.Op(vm.BALANCE):
 		found.reason = "an account that anyone can pay holds too much Ether"
+	case outrunsBuyers(f, high, low) != nil:
+		found.reason = fmt.Sprintf("`%s` is moved past the time at which the seller bought", outrunsBuyers(f, high, low).Name())
 	case f.hasAmount(low) || low.From(evm.FromClock) || high.From(evm.FromClock|evm.FromCall|evm.FromBalance) || high.Contains(low) && low.Op != evm.Const:
 		return test{}
 	case t.balances.readBy(high) && !t.scales.readBy(low) && !t.supply.readBy(low):
@@ -52,12 +54,33 @@ func (t *token) classifyWealth(f *flow, found test, ceiling *evm.Term) test {
 		case f.party(holder) == sender:
 			found.reason = "the seller holds more than a limit"
 			return found
+		case len(placesIn(found.limit)) > 1 && found.limit.Op != evm.Choice:
 		case holder.Op == evm.Stored && len(holder.Place.Keys) == 0 && !isPool(holder):
 			found.reason = fmt.Sprintf("the account in `%s` holds too many tokens", holder.Place.Name())
 			return found
 		}
 	}
 	return test{}
+}
+
+// outrunsBuyers returns the contract-wide time that is taken from the time of the sender's purchase, if it can be moved on.
+func outrunsBuyers(f *flow, later, bought *evm.Term) *evm.Variable {
+	stampsBuyer := func(write *evm.Write) bool {
+		return write.Entry == f.Entry && f.holder(write.Place) == recipient && write.Value.From(evm.FromClock)
+	}
+	isPurchase := func(place *evm.Place) bool {
+		return f.holder(place) == sender && slices.ContainsFunc(place.Writes, stampsBuyer)
+	}
+	places := placesIn(later)
+	if len(places) != 1 || len(places[0].Keys) > 0 || later.Op != evm.Stored && later.Op != evm.Choice || !slices.ContainsFunc(placesIn(bought), isPurchase) {
+		return nil
+	}
+	for _, write := range places[0].Writes {
+		if write.Entry.Kind == evm.External && write.Value.From(evm.FromClock|evm.FromInput) && !write.RunsOnce() {
+			return write.Variable
+		}
+	}
+	return nil
 }
 
 // canOutgrow reports whether someone can raise a setting, which is no fee, and leave another value behind.

@@ -13,7 +13,7 @@ func (t *token) gatekeepers() (found []Evidence) {
 		credits := t.moves(f, recipient)
 		for _, call := range f.Calls {
 			comesFirst := len(credits) == 0 || slices.ContainsFunc(credits, func(credit *evm.Write) bool { return call.Precedes(&credit.Event) })
-			if comesFirst && !call.ResultUsed && t.asksAbout(f, call, sender) && t.describesTransfer(f, call) && mustSucceed(call) {
+			if comesFirst && (!call.ResultUsed || t.asksAbout(f, call, recipient)) && t.asksAbout(f, call, sender) && t.describesTransfer(f, call) && mustSucceed(call) {
 				found = append(found, decidedOutside(&call.Event))
 			}
 		}
@@ -28,7 +28,7 @@ func decidedOutside(check *evm.Event) Evidence {
 // asksAbout reports whether a call names a party to a contract that this token chose, and pays nothing.
 func (t *token) asksAbout(f *flow, call *evm.Call, side party) bool {
 	_, pays := call.Payment()
-	if pays || call.Target == nil || call.Target.From(evm.FromThis|evm.FromInput|evm.FromCaller|evm.FromCall) || t.reportsBalance(f, call) {
+	if pays || call.Target == nil || call.Target.Bare().Op == evm.This || call.Target.From(evm.FromInput|evm.FromCaller|evm.FromCall) || t.reportsBalance(f, call) {
 		return false
 	}
 	return slices.ContainsFunc(call.Args, func(arg *evm.Term) bool { return f.party(arg) == side })

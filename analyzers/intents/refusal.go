@@ -16,6 +16,8 @@ type refusal struct {
 	own, context []test
 	// cause is the test that the refusal is about. Its kind is unknown if there is none.
 	cause test
+	// isVague is set if one of those if statements has alternatives, none of which is understood.
+	isVague bool
 	// onlySales is set if buying is free of this refusal.
 	onlySales bool
 }
@@ -35,9 +37,19 @@ func (r refusal) happens() z.Lit {
 
 // isConditional reports whether the refusal also depends on something that was not understood, such as a launch period.
 func (r refusal) isConditional() bool {
-	return slices.ContainsFunc(slices.Concat(r.own, r.context), func(each test) bool {
-		return each.literal != r.cause.literal && (each.kind == unknown || each.kind == routine || each.kind == tooLarge)
+	return r.isVague || slices.ContainsFunc(slices.Concat(r.own, r.context), func(each test) bool {
+		return each.literal != r.cause.literal && each.isOccasional()
 	})
+}
+
+func (t *token) hasVagueContext(r refusal) bool {
+	isClear := func(way []literal) bool { return !slices.ContainsFunc(t.classifyAll(r.flow, way), test.isOccasional) }
+	for condition := range r.check.Conditions.All() {
+		if isChoice(condition) && condition.Term.IsLogical() && !slices.ContainsFunc(waysTo(true, condition.Term), isClear) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *token) refusals() (all []refusal) {
@@ -56,7 +68,7 @@ func (t *token) refusals() (all []refusal) {
 
 // refusalsAt returns the ways in which a condition can fail that have a cause.
 func (t *token) refusalsAt(f *flow, required *evm.Term, branch *evm.Branch) (found []refusal) {
-	for _, way := range waysToFail(required) {
+	for _, way := range waysTo(false, required) {
 		r := refusal{flow: f, check: &branch.Event, own: t.classifyAll(f, way)}
 		isTelling := slices.ContainsFunc(r.own, func(each test) bool { return each.kind == obstacle })
 		if branch.Generated && !isTelling || slices.ContainsFunc(r.own, func(each test) bool { return each.kind == routine }) {
@@ -64,7 +76,7 @@ func (t *token) refusalsAt(f *flow, required *evm.Term, branch *evm.Branch) (fou
 		}
 		r.context = t.classifyAll(f, enclosingTests(r.check))
 		if r.cause = t.causeOf(r); r.cause.kind != unknown && !f.impossible(r.happens()) {
-			r.onlySales = t.hitsOnlySales(r)
+			r.onlySales, r.isVague = t.hitsOnlySales(r), t.hasVagueContext(r)
 			found = append(found, r)
 		}
 	}

@@ -34,7 +34,7 @@ func (t *token) settledIn(f *flow) func(*evm.Term) (holds, known bool) {
 // showsEveryWrite reports whether all writes to each variable are known. An abstract contract leaves some to its heirs,
 // and assembly can overwrite several packed variables at once.
 func showsEveryWrite(contract *evm.Contract) bool {
-	if contract.Entries[0].Kind != evm.Constructor || contract.Definition == nil || contract.Definition.Abstract {
+	if first := contract.Entries[0]; first.Kind != evm.Constructor || len(first.Exits) == 0 || contract.Definition == nil || contract.Definition.Abstract {
 		return false
 	}
 	packed := map[*evm.Term]bool{}
