@@ -233,3 +233,15 @@ func FuzzBytecode(f *testing.F) {
 		evm.Analyse(&solc.Contract{Runtime: &solc.Code{Bytes: code}})
 	})
 }
+
+func TestAConstructorThatPlacesImmutablesIsFollowedToItsEnd(t *testing.T) {
+	contract := analyse(t, `pragma solidity ^0.7.0;
+		contract C {
+			uint256 public immutable start; address owner;
+			constructor() { start = block.timestamp; owner = msg.sender; }
+			function age() external view returns (uint256) { return start + start + start; }
+		}`)
+	if constructor := contract.Entries[0]; len(constructor.Exits) != 1 || len(constructor.Writes) != 1 {
+		t.Errorf("the constructor has %d exits and %d writes", len(constructor.Exits), len(constructor.Writes))
+	}
+}

@@ -23,16 +23,16 @@ type Instruction struct {
 	solc.Mapping
 }
 
-// Disassemble decodes bytecode. With a source map it stops where the map ends, since data follows.
+// Disassemble decodes bytecode. With a source map it stops at the first STOP or INVALID past the map, since data follows.
+// The map itself can end too soon: before 0.8.10, solc gives one entry to all the instructions that place an immutable.
 func Disassemble(code *solc.Code) []Instruction {
 	instructions := make([]Instruction, 0, max(len(code.Map), len(code.Bytes)*2/3))
 	for pc := 0; pc < len(code.Bytes); {
 		instruction := Instruction{PC: pc, Op: vm.OpCode(code.Bytes[pc])}
-		if len(code.Map) > 0 {
-			if len(instructions) == len(code.Map) {
-				break
-			}
+		if len(instructions) < len(code.Map) {
 			instruction.Mapping = code.Map[len(instructions)]
+		} else if len(code.Map) > 0 && (instruction.Op == vm.INVALID || instruction.Op == vm.STOP) {
+			break
 		}
 		pc++
 		if instruction.Op.IsPush() {
