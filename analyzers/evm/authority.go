@@ -28,12 +28,11 @@ type authority struct {
 	open       map[*Variable]bool
 	terms      map[*Term]Access
 	conditions map[*Condition]Access
-	once       map[*Event]bool
 }
 
 // newAuthority first takes every variable to be closed, then opens those that a weaker caller can set, until nothing changes.
 func newAuthority(c *Contract) *authority {
-	a := &authority{open: map[*Variable]bool{}, once: map[*Event]bool{}}
+	a := &authority{open: map[*Variable]bool{}}
 	c.authority = a
 	for changed := true; changed; {
 		changed = false

@@ -7,6 +7,10 @@ const (
 	bareBudget = 8_000_000
 	blockCost  = 8
 	eventCost  = 800
+	// lookupCost is that of following memory or storage through one meeting of paths.
+	lookupCost = 2
+	// bareBlocks replaces MaxBlocks. Deployed code is small and optimized, and real functions stay far below it.
+	bareBlocks = 60_000
 )
 
 func (e *Entry) eventsCost() int {
@@ -16,5 +20,12 @@ func (e *Entry) eventsCost() int {
 // afford charges the entry point's contract for some work, and reports whether the analysis may go on.
 func (e *Entry) afford(work int) bool {
 	e.Contract.spent += work
-	return e.Contract.Definition != nil || e.Contract.spent+e.eventsCost() <= bareBudget
+	return e.Contract.Definition != nil || e.Contract.spent+e.eventsCost()+lookupCost*e.Contract.builder.lookups <= bareBudget
+}
+
+func (c *Contract) maxBlocks() int {
+	if c.Definition == nil {
+		return bareBlocks
+	}
+	return MaxBlocks
 }

@@ -21,6 +21,9 @@ type termKey struct {
 
 // A builder makes the terms of one contract, simplified and each only once.
 type builder struct {
+	// lookups counts how often memory or storage was followed through a meeting of paths.
+	lookups int
+
 	count      int
 	terms      map[termKey]*Term
 	constants  map[uint256.Int]*Term

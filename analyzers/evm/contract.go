@@ -153,11 +153,11 @@ func (c *Contract) add(entry *Entry, start *block, misses map[*block]*block, inp
 	}
 	defer func() { c.spent += blockCost*entry.nodeCount + entry.eventsCost() }()
 	p := entry.program
-	g := p.unfold(start, entry.Function, entry.Kind == Internal && !entry.HasSelector, misses)
+	g := p.unfold(start, entry.Function, entry.Kind == Internal && !entry.HasSelector, misses, c.maxBlocks())
 	entry.nodeCount, entry.Err = len(g.nodes), g.err
 	c.Entries = append(c.Entries, entry)
 	c.attribute(g)
-	if len(g.nodes) > MaxBlocks {
+	if len(g.nodes) > c.maxBlocks() {
 		return
 	}
 	if inputSize == nil {

@@ -41,6 +41,7 @@ type Entry struct {
 
 	program   *program
 	nodeCount int
+	gates     *gates
 }
 
 // ChangesState reports whether the entry point can write storage or make a call that can.
@@ -131,6 +132,8 @@ type Write struct {
 	Event
 	*Place
 	Value, Previous *Term
+
+	replay *Replay
 }
 
 // Change returns what the write adds to or subtracts from the previous value. At most one of the two is set.

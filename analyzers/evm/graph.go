@@ -88,12 +88,12 @@ type graph struct {
 }
 
 // unfold builds the graph that starts at a block. It tracks nothing but jump labels.
-func (p *program) unfold(start *block, function *solc.Node, internal bool, misses map[*block]*block) *graph {
+func (p *program) unfold(start *block, function *solc.Node, internal bool, misses map[*block]*block, limit int) *graph {
 	g := &graph{program: p, byKey: map[nodeKey]*node{}, frames: map[frameKey]*frame{}, misses: misses, internal: internal}
 	g.nodeFor(start, &frame{function: function}, make([]uint64, stackPadding))
 	var stack labelStack
 	for i := 0; i < len(g.nodes); i++ {
-		if len(g.nodes) > MaxBlocks {
+		if len(g.nodes) > limit {
 			g.err = ErrBudget
 			break
 		}

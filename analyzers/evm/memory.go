@@ -138,6 +138,7 @@ func (b *builder) lookUpJoin(m *memory, a address) *Term {
 	if known {
 		return value
 	}
+	b.lookups++
 	yes, no := b.lookUp(m.previous, a), b.lookUp(m.other, a)
 	switch {
 	case yes == nil:

@@ -32,6 +32,7 @@ func (b *builder) load(s *storage, q slotQuery) *Term {
 				if s.known == nil {
 					s.known = map[slotQuery]*Term{}
 				}
+				b.lookups++
 				s.known[q] = b.choice(s.condition, b.load(s.previous, q), b.load(s.other, q))
 			}
 			return s.known[q]

@@ -109,7 +109,7 @@ func (t *token) meaningOf(f *flow, l literal) (found test) {
 	case value.IsLogical():
 	case l.guardsOverflow():
 		found.kind = routine
-	case value.Op == evm.Stored && f.literal(l) == f.T:
+	case value.Op == evm.Stored && (f.literal(l) == f.T || l.holds && holdsPool(value.Place.Variable)):
 		found.kind = neutral
 	case f.hasAmount(value):
 		found = t.classifyAmount(f, l)

@@ -2,6 +2,7 @@ package intents
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"solward/analyzers/evm"
@@ -99,7 +100,7 @@ func isTypeLimit(limit *evm.Term) bool {
 
 // isInitializing reports whether a write can happen only once.
 func isInitializing(write *evm.Write) bool {
-	return closesOwnGate(write) || retiresOwnGuard(write) || slices.ContainsFunc(write.Entry.Calls, func(call *evm.Call) bool {
+	return write.RunsOnce() && closesOwnGate(write) || retiresOwnGuard(write) || slices.ContainsFunc(write.Entry.Calls, func(call *evm.Call) bool {
 		// A factory creates each pool only once.
 		return call.Selector == selectorCreatePair && !call.Data.From(evm.FromInput) && call.Dominates(&write.Event)
 	})
@@ -107,20 +108,16 @@ func isInitializing(write *evm.Write) bool {
 
 // closesOwnGate reports whether a write lies behind a flag that the same call raises, or a value that it first sets.
 func closesOwnGate(write *evm.Write) bool {
+	tested, testedAlone := variables{}, variables{}
 	for condition := range write.Conditions.All() {
-		for literal := range condition.Term.Literals() {
-			for place := range literal.Places() {
-				closes := func(other *evm.Write) bool {
-					isFirstValue := literal == condition.Term && literalOf(literal).value.Op == evm.Stored
-					return other.Variable == place.Variable && (other.Value.Op == evm.Const || isFirstValue) && !isOptional(other, write)
-				}
-				if slices.ContainsFunc(write.Entry.Writes, closes) {
-					return write.RunsOnce()
-				}
-			}
+		if value := literalOf(condition.Term).value; value.Op == evm.Stored {
+			testedAlone[value.Place.Variable] = true
 		}
+		maps.Copy(tested, variablesIn(condition.Term))
 	}
-	return false
+	return slices.ContainsFunc(write.Entry.Writes, func(other *evm.Write) bool {
+		return (testedAlone[other.Variable] || tested[other.Variable] && other.Value.Op == evm.Const) && !isOptional(other, write)
+	})
 }
 
 // isOptional reports whether the caller's arguments can skip one write and keep another.

@@ -7,18 +7,29 @@ import (
 	"solward/models/intent"
 )
 
+// maxMints bounds how many unbacked credits of one function are looked into. Only one is reported.
+const maxMints = 16
+
 // mints finds the balances that can grow while no other shrinks.
 func (t *token) mints() (found []Evidence) {
 	for _, entry := range t.Entries {
 		if entry.Kind != evm.External {
 			continue
 		}
+		unbacked := 0
 		for _, write := range entry.Writes {
 			if !t.balances[write.Variable] || !t.isCredit(write) {
 				continue
 			}
-			if strength := t.mintStrength(write); strength > 0 && !isInitializing(write) {
+			strength := t.mintStrength(write)
+			if strength == 0 {
+				continue
+			}
+			if !isInitializing(write) {
 				found = append(found, t.describeMint(write, strength))
+			}
+			if unbacked++; unbacked == maxMints {
+				break
 			}
 		}
 	}

@@ -12,6 +12,8 @@ import (
 const (
 	selectorCreatePair = 0xc9c65396 // createPair(address,address)
 	selectorGetPair    = 0xe6a43905 // getPair(address,address)
+
+	addressBits = 160
 )
 
 // hitsOnlySales reports whether a refusal needs the recipient to be a market, or spares all that leaves a pool.
@@ -87,8 +89,19 @@ func (t *token) isImmutablePool(address *evm.Term) bool {
 	return slices.ContainsFunc(t.Entries[0].Calls, asksFactory) && !slices.ContainsFunc(t.flows[0].Calls, isRouter)
 }
 
+// holdsPool also recognises a variable that keeps the recipient of the first transferFrom, which adds the liquidity.
 func holdsPool(variable *evm.Variable) bool {
-	return slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool { return isPool(write.Value) })
+	return slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool {
+		value := write.Value.Bare()
+		isRecipient := write.Entry.Selector == evm.SelectorTransferFrom && value.Op == evm.Input && value.Detail.Is(secondArgument)
+		return isPool(value) || isRecipient && len(write.Keys) == 0 && isFirstValue(write)
+	})
+}
+
+func isFirstValue(write *evm.Write) bool {
+	return slices.ContainsFunc(enclosingTests(&write.Event), func(l literal) bool {
+		return !l.holds && l.value.Op == evm.Stored && l.value.Place.Variable == write.Variable
+	})
 }
 
 // isMarketList reports whether a value is read from a list in which the contract itself enters a pool.
@@ -112,7 +125,11 @@ func asksFactory(call *evm.Call) bool {
 
 // isPool reports whether an address comes from an exchange's factory, directly or through a variable.
 func isPool(address *evm.Term) bool {
-	fromFactory := func(value *evm.Term) bool { return slices.ContainsFunc(callsBehind(value), asksFactory) }
+	fromFactory := func(value *evm.Term) bool {
+		// A pool's address can also be worked out, as a hash of its two tokens.
+		isDerived := value.Bare().Op == evm.Hash && value.From(evm.FromThis) && !value.From(evm.FromClock|evm.FromEntropy|evm.FromCaller) && value.Bits <= addressBits
+		return isDerived || slices.ContainsFunc(callsBehind(value), asksFactory)
+	}
 	address = address.Bare()
 	return fromFactory(address) || address.Op == evm.Stored && slices.ContainsFunc(address.Place.Writes, func(write *evm.Write) bool { return fromFactory(write.Value) })
 }

@@ -198,11 +198,20 @@ const (
 // trendOf follows sums and differences down to the old value. What is both raised and lowered counts as lowered.
 func trendOf(write *evm.Write) trend {
 	const deepest = 6
+	var running []*evm.Term
 	var follow func(value *evm.Term, depth int) trend
 	follow = func(value *evm.Term, depth int) trend {
 		value = value.Bare()
 		if value == write.Previous.Bare() || value.Op == evm.Stored && value.Place.Same(write.Place) {
 			return unchanged
+		}
+		if value.Op == evm.Carried && value.Detail != nil && follow(value.Args[0], deepest) == unchanged {
+			// A loop keeps the number in a local variable.
+			if slices.Contains(running, value) {
+				return unchanged
+			}
+			running = append(running, value)
+			return follow(value.Detail, depth)
 		}
 		if depth == deepest || value.Op != evm.Add && value.Op != evm.Sub && value.Op != evm.Choice {
 			return replaced
