@@ -1,11 +1,8 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -86,9 +83,5 @@ func coverRecords(cmd *cobra.Command, collection, set string, size int) error {
 func printTally(out io.Writer, name string, tally coverage.Tally) {
 	fmt.Fprintf(out, "%s: %d of %d without problems; %d files; opcodes for %d of %d bodies (%.2f%%)\n", name, tally.Clean,
 		tally.Programs, tally.Files, tally.WithOpcodes, tally.Bodies, 100*float64(tally.WithOpcodes)/float64(max(tally.Bodies, 1)))
-	commonestFirst := func(a, b string) int { return cmp.Or(len(tally.Causes[b])-len(tally.Causes[a]), cmp.Compare(a, b)) }
-	for _, cause := range slices.SortedFunc(maps.Keys(tally.Causes), commonestFirst) {
-		names := tally.Causes[cause]
-		fmt.Fprintf(out, "  %4d  %s  %q\n", len(names), cause, names[:min(len(names), 3)])
-	}
+	tally.Causes.Print(out)
 }

@@ -2,12 +2,12 @@ package main
 
 import (
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"solward/internal/lab/corpus"
 	"solward/internal/lab/weakness"
 )
 
@@ -37,7 +37,7 @@ func init() {
 	flags.StringVar(&f.options.Model, "model", "", "scorer to use, such as qnn or evidence")
 	flags.StringVar(&f.options.Python, "python", "python3", "a Python that has slither-analyzer")
 	flags.IntVar(&f.options.Workers, "workers", 2, "records to work on at once")
-	flags.StringVar(&f.listing.CasesFolder, "cases", filepath.Join("..", "shared", "cases"), "folder of the cases")
+	flags.StringVar(&f.listing.CasesFolder, "cases", filepath.Join("analyzers", "testdata", "cases"), "folder of the cases")
 	flags.StringSliceVar(&f.listing.Sets, "sets", nil, "sets to score")
 	flags.StringSliceVar(&f.listing.Rules, "rules", weakness.Rules, "rules to list")
 	flags.IntVar(&f.listing.Limit, "limit", 0, "take only this many records of each set")
@@ -87,15 +87,14 @@ func (f *weaknessFlags) showCommand() *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 		RunE: f.with(func(cmd *cobra.Command, lab *weakness.Lab, args []string) error {
 			record, files, err := lab.Source(cmd.Context(), args[0], twin)
-			if err == nil && folder == "" {
-				weakness.Show(cmd.OutOrStdout(), record, files)
-				return nil
+			if err != nil {
+				return err
 			}
-			for name, text := range files {
-				path := filepath.Join(folder, filepath.Clean("/"+name))
-				err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, []byte(text), 0o600))
+			if folder != "" {
+				return corpus.WriteFiles(folder, files)
 			}
-			return err
+			weakness.Show(cmd.OutOrStdout(), record, files)
+			return nil
 		}),
 	}
 	command.Flags().StringVar(&folder, "into", "", "write the record's files into this folder instead")

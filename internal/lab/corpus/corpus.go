@@ -112,9 +112,9 @@ func (c *Corpus) Find(id string) *Record {
 	return nil
 }
 
-// Filter returns the records that keep accepts.
-func Filter(records []*Record, keep func(*Record) bool) []*Record {
-	return slices.DeleteFunc(slices.Clone(records), func(r *Record) bool { return !keep(r) })
+// Filter returns the items that keep accepts.
+func Filter[T any](items []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
 // InSplits returns the records that belong to one of the splits.

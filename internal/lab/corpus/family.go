@@ -24,25 +24,46 @@ func (f forest) join(a, b int) {
 // assignFamilies links records by group, hash, template, address and similar text. A family is all that is linked,
 // however indirectly, and is named after its first record.
 func assignFamilies(records []*Record, sketches []sketch) {
-	families := make(forest, len(records))
-	firstWith := map[string]int{}
+	keys := make([][]string, len(records))
 	for i, record := range records {
-		families[i] = i
 		// A group is often the hash of another record, so all keys share one table.
-		for _, key := range []string{record.Group, record.Hash, record.Template, strings.ToLower(record.Address)} {
+		keys[i] = []string{record.Group, record.Hash, record.Template, strings.ToLower(record.Address)}
+	}
+	for i, first := range link(keys, sketches) {
+		records[i].Family = records[first].ID
+	}
+}
+
+// Groups links items that share a key other than "", and returns for each item the first one of its group.
+// Given each item's files, it also links near-copies.
+func Groups(keys [][]string, files []map[string]string) []int {
+	sketches := make([]sketch, len(files))
+	for i := range files {
+		sketches[i] = sketchOf(files[i])
+	}
+	return link(keys, sketches)
+}
+
+func link(keys [][]string, sketches []sketch) []int {
+	groups := make(forest, len(keys))
+	firstWith := map[string]int{}
+	for i := range keys {
+		groups[i] = i
+		for _, key := range keys[i] {
 			if first, seen := firstWith[key]; seen {
-				families.join(first, i)
+				groups.join(first, i)
 			} else if key != "" {
 				firstWith[key] = i
 			}
 		}
 	}
 	for band := range bands {
-		joinSimilar(families, sketches, band)
+		joinSimilar(groups, sketches, band)
 	}
-	for i, record := range records {
-		record.Family = records[families.root(i)].ID
+	for i := range groups {
+		groups[i] = groups.root(i)
 	}
+	return groups
 }
 
 // joinSimilar compares the sketches that agree on one band.

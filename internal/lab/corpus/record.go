@@ -2,8 +2,10 @@ package corpus
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 )
@@ -84,4 +86,15 @@ func (r *Record) Files() (map[string]string, error) {
 	}
 	var files map[string]string
 	return files, json.Unmarshal(encoded, &files)
+}
+
+// WriteFiles writes texts below a folder, by their relative paths. No path leads out of the folder.
+func WriteFiles(folder string, files map[string]string) error {
+	for name, text := range files {
+		path := filepath.Join(folder, filepath.Clean("/"+name))
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o750), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -52,6 +52,8 @@ func (s *sketch) similarity(other *sketch) float64 {
 
 // tokens yields words and punctuation without comments. All numbers are one token, and so are all strings,
 // because copies of a template differ mostly in those.
+// These tokens are not the product's lexer's on purpose: they fix the families, and so the splits that every shipped
+// weight was trained on, which must not shift when that lexer is mended.
 func tokens(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for text != "" {

@@ -1,14 +1,10 @@
 package corpus
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/gob"
 	"encoding/json"
-	"fmt"
 	"os"
-
-	"github.com/ulikunitz/xz"
 )
 
 const (
@@ -33,8 +29,8 @@ func unpack(archives []string, base string) error {
 	defer text.Close()
 	u := unpacker{text: text}
 	for _, archive := range archives {
-		if err := u.readArchive(archive); err != nil {
-			return fmt.Errorf("reading %s: %w", archive, err)
+		if err := eachLine(archive, u.add); err != nil {
+			return err
 		}
 	}
 	assignFamilies(u.records, u.sketches)
@@ -49,36 +45,18 @@ func unpack(archives []string, base string) error {
 	return os.Rename(base+".partial", base+indexSuffix)
 }
 
-func (u *unpacker) readArchive(path string) error {
-	archive, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer archive.Close()
-	lines, err := xz.NewReader(bufio.NewReader(archive))
-	if err != nil {
-		return err
-	}
-	for decoder := json.NewDecoder(lines); decoder.More(); {
-		var entry struct {
-			Record
-			Source  string            `json:"source"`
-			Sources map[string]string `json:"sources"`
-		}
-		if err := decoder.Decode(&entry); err != nil {
-			return err
-		}
-		if entry.Source != "" {
-			entry.Sources = map[string]string{SingleFile: entry.Source}
-		}
-		if err := u.add(entry.Record, entry.Sources); err != nil {
-			return err
-		}
-	}
-	return nil
+// A line of a set is a record with its code, as one text or as files.
+type line struct {
+	Record
+	Source  string            `json:"source"`
+	Sources map[string]string `json:"sources"`
 }
 
-func (u *unpacker) add(record Record, files map[string]string) error {
+func (u *unpacker) add(read line) error {
+	record, files := read.Record, read.Sources
+	if read.Source != "" {
+		files = map[string]string{SingleFile: read.Source}
+	}
 	encoded, err := json.Marshal(files)
 	if err != nil {
 		return err

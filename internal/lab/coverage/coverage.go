@@ -3,7 +3,6 @@ package coverage
 
 import (
 	"context"
-	"regexp"
 
 	"solward/internal/lab/corpus"
 	"solward/solc"
@@ -18,8 +17,8 @@ type Tally struct {
 	// Bodies counts the functions and modifiers that have a body, also in files that do not compile.
 	// WithOpcodes counts those to which the source map ties an instruction.
 	Bodies, WithOpcodes int
-	// Causes holds, for each kind of problem, the programs whose first problem it is.
-	Causes map[string][]string
+	// Causes files each program under its first problem.
+	Causes Causes
 }
 
 // Add compiles a program and counts it under the given name.
@@ -38,10 +37,9 @@ func (t *Tally) Add(ctx context.Context, solidity *solc.Compiler, name string, p
 		return nil
 	}
 	if t.Causes == nil {
-		t.Causes = map[string][]string{}
+		t.Causes = Causes{}
 	}
-	cause := kindOf(problems)
-	t.Causes[cause] = append(t.Causes[cause], name)
+	t.Causes.Add(name, firstCause(problems))
 	return nil
 }
 
@@ -59,16 +57,12 @@ func (t *Tally) countBodies(job *project.Job, unit *solc.Unit) {
 	}
 }
 
-// kindOf returns the first message that is a cause and not a consequence, without the names in it.
-func kindOf(problems []solc.Problem) string {
-	const longest = 90
-	first := problems[0]
+// firstCause returns the first message that is a cause and not a consequence.
+func firstCause(problems []solc.Problem) string {
 	for _, problem := range problems {
 		if problem.CompileError {
-			first = problem
-			break
+			return problem.Message
 		}
 	}
-	general := regexp.MustCompile(`"[^"]*"|[\^<>=]*\d+\.\d+\.\d+`).ReplaceAllString(first.Message, "_")
-	return general[:min(len(general), longest)]
+	return problems[0].Message
 }
