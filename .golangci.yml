@@ -8,6 +8,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
     - gocritic
     - misspell
@@ -16,6 +17,42 @@ linters:
     - unconvert
     - usestdlibvars
   settings:
+    # Imports run one way. Each rule lists all of solward that its files may import.
+    depguard:
+      rules:
+        models:
+          files: ["${base-path}/models/**", "!$test"]
+          list-mode: lax
+          allow: [solward/models]
+          deny: &upward [{ pkg: solward, desc: see the packages in docs/architecture.md }]
+        solc:
+          files: ["${base-path}/solc/**", "!$test"]
+          list-mode: lax
+          allow: [solward/solc]
+          deny: *upward
+        interpreter:
+          files: ["${base-path}/analyzers/evm/**", "!$test"]
+          list-mode: lax
+          allow: [solward/solc]
+          deny: *upward
+        rules:
+          files: ["${base-path}/analyzers/rules/**", "!$test"]
+          list-mode: lax
+          allow: [solward/analyzers/evm, solward/solc]
+          deny: *upward
+        intents-and-proofs:
+          files: ["${base-path}/analyzers/intents/**", "${base-path}/analyzers/proof/**", "!$test"]
+          list-mode: lax
+          allow: [solward/analyzers/evm, solward/analyzers/intents/, solward/analyzers/proof/, solward/analyzers/rules, solward/models, solward/solc]
+          deny: *upward
+        product:
+          files: ["$all", "!${base-path}/cmd/solward-lab/**", "!${base-path}/internal/lab/**", "!$test"]
+          deny: [{ pkg: solward/internal/lab, desc: users never need the lab }]
+        engine:
+          files: ["${base-path}/analyzers/**", "!$test"]
+          deny:
+            - { pkg: solward/lsp, desc: the engine knows nothing of editors }
+            - { pkg: solward/internal/report, desc: the engine knows nothing of output formats }
     revive:
       rules:
         - name: context-as-argument

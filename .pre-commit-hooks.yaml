@@ -4,7 +4,7 @@
   description: Find security weaknesses in Solidity. Builds solward from source.
   language: golang
   entry: solward check --changed
-  files: &watched '(\.sol|(^|/)(solward\.toml|\.solward-baseline\.json|foundry\.toml|remappings\.txt|hardhat\.config\.\w+))$'
+  files: &watched '(\.sol|(^|/)(solward\.toml|\.solward-baseline\.json|foundry\.toml|remappings\.txt|hardhat\.config\.\w+|truffle(-config)?\.js))$'
   # One process compiles in parallel, and reports an inherited fault once.
   require_serial: true
 

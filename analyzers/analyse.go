@@ -115,12 +115,8 @@ func Score(candidate *rules.Candidate, model string) (finding Finding, shown boo
 // addFinding gives a finding its place, and its contract's and function's names.
 func (a *Analysis) addFinding(finding Finding, contract *evm.Contract, position rules.Position, related []rules.Step) {
 	finding.Location = a.Locate(position.Span)
-	finding.Contract, finding.Function = contract.Name, evm.FunctionName(position.Function)
-	if position.Function != nil {
-		finding.Contract = position.Function.Parent.Name
-	} else if host := position.Host; host != nil && host.Span.Source.Dependency {
-		finding.Function, finding.Inherited = evm.FunctionName(host), true
-	}
+	finding.Contract, finding.Function = position.Names(contract)
+	finding.Inherited = position.Inherited()
 	for _, step := range related {
 		finding.Related = append(finding.Related, Step{Location: a.Locate(step.Span), Message: step.Message})
 	}

@@ -13,8 +13,8 @@ var _ = register(&Rule{
 	Name:    "access-control",
 	Summary: "Anyone can do something that is meant for the owner, or for the holder of the funds.",
 	Slither: []string{
-		"arbitrary-send-eth", "arbitrary-send-erc20", "arbitrary-send-erc20-permit", "controlled-delegatecall",
-		"protected-vars", "suicidal", "tx-origin", "unprotected-upgrade",
+		"arbitrary-send-eth", "arbitrary-send-erc20", "arbitrary-send-erc20-permit", "controlled-array-length",
+		"controlled-delegatecall", "protected-vars", "suicidal", "tx-origin", "unprotected-upgrade",
 	},
 	Evidence: []string{
 		Strength, "takes-authority", "moves-funds", "runs-code", "uses-origin", "guarded-elsewhere", "paid-for", "depends-on-state",

@@ -17,6 +17,22 @@ type Position struct {
 	Host *solc.Node
 }
 
+// Inherited reports whether all the code at fault is a dependency's, so that Span is a base in the inheritance list.
+func (p Position) Inherited() bool {
+	return p.Function == nil && p.Host != nil && p.Host.Span.Source.Dependency
+}
+
+// Names returns the contract and the function that a finding at the position names, when it is found in a contract.
+func (p Position) Names(found *evm.Contract) (contract, function string) {
+	switch {
+	case p.Function != nil:
+		return p.Function.Parent.Name, evm.FunctionName(p.Function)
+	case p.Inherited():
+		return found.Name, evm.FunctionName(p.Host)
+	}
+	return found.Name, ""
+}
+
 // Place returns the position of the user's own statement at a depth of an event's trail, or of the nearest one
 // further out, with the steps from there to the instruction. The last step gets the message.
 func Place(event *evm.Event, depth int, message string) (Position, []Step) {

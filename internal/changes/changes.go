@@ -99,15 +99,14 @@ type change struct {
 }
 
 func (c *change) useIndex(ctx context.Context, request *analyzers.Request) error {
-	texts, err := c.repository.Read(ctx, c.index, func(path string) bool { return project.IsSolidity(path) || isBuildFile(path) || isSettings(path) })
+	texts, err := c.repository.Read(ctx, c.index, func(path string) bool { return isCompiled(path) || isSettings(path) })
 	request.Snapshot = project.Disk(texts, missingFrom(c.index, c.paths)...)
 	return err
 }
 
 // addBefore describes the base commit. It keeps today's solward.toml, so that only the code makes a finding new.
 func (c *change) addBefore(ctx context.Context, request *analyzers.Request) error {
-	compiled := func(path string) bool { return project.IsSolidity(path) || isBuildFile(path) }
-	texts, err := c.repository.Read(ctx, c.base, compiled)
+	texts, err := c.repository.Read(ctx, c.base, isCompiled)
 	if err != nil {
 		return err
 	}
@@ -116,7 +115,7 @@ func (c *change) addBefore(ctx context.Context, request *analyzers.Request) erro
 			c.paths = append(c.paths, path)
 		}
 	}
-	added := slices.DeleteFunc(missingFrom(c.base, c.paths), func(path string) bool { return !compiled(path) })
+	added := slices.DeleteFunc(missingFrom(c.base, c.paths), func(path string) bool { return !isCompiled(path) })
 	request.Before = &analyzers.Request{Snapshot: project.Disk(texts, added...), Roots: request.Roots, Paths: request.Paths}
 	return nil
 }
@@ -147,7 +146,7 @@ func sameText(stored, read string) bool {
 func affectedBy(paths []string, deleted bool) func(*project.Target) bool {
 	changed := map[string]bool{}
 	for _, path := range paths {
-		if isBuildFile(path) || isSettings(path) {
+		if project.IsBuildFile(path) || isSettings(path) {
 			path = filepath.Dir(path)
 		}
 		changed[path] = true
@@ -167,10 +166,7 @@ func affectedBy(paths []string, deleted bool) func(*project.Target) bool {
 	}
 }
 
-func isBuildFile(path string) bool {
-	name := filepath.Base(path)
-	return name == "foundry.toml" || name == "remappings.txt" || strings.HasPrefix(name, "hardhat.config.")
-}
+func isCompiled(path string) bool { return project.IsSolidity(path) || project.IsBuildFile(path) }
 
 func isSettings(path string) bool {
 	return filepath.Base(path) == config.FileName || filepath.Base(path) == baseline.FileName

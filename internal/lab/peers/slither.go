@@ -16,6 +16,8 @@ import (
 	"sync"
 
 	"github.com/Masterminds/semver/v3"
+
+	"solward/analyzers/rules"
 )
 
 //go:embed slither.py
@@ -193,24 +195,13 @@ func (s *Slither) Close() error {
 	return errors.Join(s.requests.Close(), s.process.Wait())
 }
 
-// SlitherRules maps Slither's high and medium detectors, and calls-loop, to the rule that covers the same weakness.
-var SlitherRules = map[string]string{
-	"reentrancy-eth":              "reentrancy",
-	"reentrancy-no-eth":           "reentrancy",
-	"reentrancy-balance":          "reentrancy",
-	"arbitrary-send-eth":          "access-control",
-	"arbitrary-send-erc20":        "access-control",
-	"arbitrary-send-erc20-permit": "access-control",
-	"controlled-delegatecall":     "access-control",
-	"controlled-array-length":     "access-control",
-	"protected-vars":              "access-control",
-	"suicidal":                    "access-control",
-	"tx-origin":                   "access-control",
-	"unprotected-upgrade":         "access-control",
-	"calls-loop":                  "gas-dos",
-	"uninitialized-storage":       "uninitialized-storage",
-	"unchecked-lowlevel":          "unchecked-call",
-	"unchecked-send":              "unchecked-call",
-	"unchecked-transfer":          "unchecked-call",
-	"weak-prng":                   "bad-randomness",
-}
+// SlitherRules maps Slither's detectors to the rule that covers the same weakness.
+var SlitherRules = func() map[string]string {
+	byDetector := map[string]string{}
+	for _, rule := range rules.All {
+		for _, detector := range rule.Slither {
+			byDetector[detector] = rule.Name
+		}
+	}
+	return byDetector
+}()

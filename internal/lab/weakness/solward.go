@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"solward/analyzers"
-	"solward/analyzers/evm"
 	"solward/analyzers/rules"
 	"solward/internal/lab/peers"
 	"solward/solc"
@@ -18,8 +17,8 @@ func (l *Lab) askSolward(compiled *subject) Outcome {
 	var outcome Outcome
 	start := time.Now()
 	type identity struct {
-		rule     string
-		location analyzers.Location
+		rule, function string
+		location       analyzers.Location
 	}
 	seen := map[identity]bool{}
 	for _, compilation := range compiled.compilations {
@@ -28,7 +27,7 @@ func (l *Lab) askSolward(compiled *subject) Outcome {
 			outcome.Problems = append(outcome.Problems, problem.Message)
 		}
 		for _, finding := range analysis.Findings {
-			if id := (identity{finding.Rule, finding.Location}); slices.Contains(Rules, finding.Rule) && !seen[id] {
+			if id := (identity{finding.Rule, finding.Function, finding.Location}); slices.Contains(Rules, finding.Rule) && !seen[id] {
 				seen[id] = true
 				outcome.Warnings = append(outcome.Warnings, compiled.warning(finding))
 			}
@@ -82,11 +81,7 @@ func candidatesOf(compiled *subject) []Candidate {
 }
 
 func (s *subject) candidate(found *rules.Candidate) Candidate {
-	contract := found.Contract.Name
-	if found.Function != nil {
-		contract = found.Function.Parent.Name
-	}
-	warning := Warning{Rule: found.Rule.Name, Place: s.place(found.Span), Function: qualified(contract, evm.FunctionName(found.Function)), Message: found.Message}
+	warning := Warning{Rule: found.Rule.Name, Place: s.place(found.Span), Function: qualified(found.Names(found.Contract)), Message: found.Message}
 	return Candidate{Warning: warning, Opcodes: found.Opcodes()[:], Evidence: found.Evidence}
 }
 
