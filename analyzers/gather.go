@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"solward/solc"
+	"solward/solc/harness"
 	"solward/solc/project"
 )
 
@@ -26,13 +27,22 @@ func (r *run) resultKey(target *project.Target, model string) string {
 	return fmt.Sprint(target.Key, " ", model, " ", r.Prove)
 }
 
+// cleanKey is a second key, which outlasts changes to the parts of a file's imports that it does not use.
+// Those changes move positions, so it is only for a result that has none. It is empty where it cannot help.
+func (r *run) cleanKey(target *project.Target, owner task) string {
+	if r.engine.results == nil || owner.job.Version == nil || len(target.Closure) < 2 {
+		return ""
+	}
+	return fmt.Sprint("clean ", harness.Essence(owner.job, target), " ", owner.model)
+}
+
 // gather records the result of every target, from the cache or else by compiling it.
 func (r *run) gather(ctx context.Context, tasks []task) error {
 	workers := r.engine.compiler.Pool.Workers()
 	var batches []task
 	total := 0
 	for _, whole := range tasks {
-		missed := whole.job.Only(func(target *project.Target) bool { return !r.recall(target, whole.model) })
+		missed := whole.job.Only(func(target *project.Target) bool { return !r.recall(target, whole) })
 		total += len(missed.Targets)
 		for _, job := range missed.Split(workers) {
 			batches = append(batches, task{job, whole.model, whole.options})
@@ -83,9 +93,15 @@ func (r *run) reportProgress(done, total int) {
 }
 
 // recall records a target's cached result, if there is one.
-func (r *run) recall(target *project.Target, model string) bool {
+func (r *run) recall(target *project.Target, owner task) bool {
 	var result fileResult
-	stored, found := r.engine.results.Get(r.resultKey(target, model))
+	key := r.resultKey(target, owner.model)
+	stored, found := r.engine.results.Get(key)
+	if !found {
+		if stored, found = r.engine.results.Get(r.cleanKey(target, owner)); found {
+			r.engine.results.Put(key, stored)
+		}
+	}
 	if !found || json.Unmarshal(stored, &result) != nil {
 		return false
 	}
@@ -125,6 +141,9 @@ func (r *run) runBatch(ctx context.Context, batch task, results chan<- delivery)
 			}
 			if analysis != nil && isRepeatable(part) {
 				e.remember(r.resultKey(target, batch.model), result)
+				if key := r.cleanKey(target, batch); key != "" && len(result.Findings)+len(result.Problems) == 0 {
+					e.remember(key, result)
+				}
 			}
 			results <- delivery{target, result}
 			return nil

@@ -86,9 +86,11 @@ func (f *forest) decode(r *run, wanted func(*harness.Source) bool) error {
 	return nil
 }
 
+func (f *forest) comeFrom(r *run) bool { return f.origin != nil && f.origin.program == r.program }
+
 // declarationsIn maps the ids of any run to the forest's nodes. Ids differ as soon as one body is blanked.
 func (f *forest) declarationsIn(r *run) (map[int]*Node, error) {
-	if r == f.origin {
+	if f.comeFrom(r) {
 		return f.declarations, nil
 	}
 	twins := map[int]*Node{}

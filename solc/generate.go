@@ -99,6 +99,15 @@ func (g *generator) compile(ctx context.Context, how pipeline, subjects ...harne
 	return g.collect(ctx, result)
 }
 
+// recompile gets the code of a run's subjects from the same text, in another pipeline.
+func (g *generator) recompile(ctx context.Context, failed *run, how pipeline) error {
+	result, err := g.send(ctx, &run{program: failed.program, outputs: failed.outputs, pipeline: how, treesKnown: g.trees.comeFrom(failed)})
+	if err != nil {
+		return err
+	}
+	return g.collect(ctx, result)
+}
+
 // collect takes the code from a run. If the run failed, it narrows down the cause and runs again.
 func (g *generator) collect(ctx context.Context, result *run) error {
 	subjects := make([]harness.Subject, len(result.outputs))
@@ -113,7 +122,7 @@ func (g *generator) collect(ctx context.Context, result *run) error {
 	case g.markDeep(result):
 		return g.compile(ctx, result.pipeline, subjects...)
 	case result.pipeline == plain && g.canOptimizeYul():
-		return g.compile(ctx, yulOptimized, subjects...)
+		return g.recompile(ctx, result, yulOptimized)
 	case len(subjects) == 1:
 		return g.rescueUnplaced(ctx, result)
 	}

@@ -35,6 +35,8 @@ type run struct {
 	outputs  []*harness.Output
 	pipeline pipeline
 	allTrees bool
+	// treesKnown is true if an earlier run of the same program has sent the trees, with the same ids.
+	treesKnown bool
 	// imports holds the trees that were not asked for because they are known. If it is nil and
 	// importsKey is not, the trees that solc sent can be kept under that key.
 	imports    *forest
@@ -130,7 +132,7 @@ func (r *run) wantsTree(source *harness.Source) bool {
 	if r.allTrees {
 		return source.Target || r.imports == nil
 	}
-	return strings.Contains(source.Text, "immutable")
+	return !r.treesKnown && strings.Contains(source.Text, "immutable")
 }
 
 func (c *compilation) send(ctx context.Context, r *run) (*run, error) {

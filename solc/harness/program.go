@@ -113,7 +113,7 @@ type builder struct {
 func Build(request Request) *Program {
 	b := &builder{Request: request, symbols: newSymbols(), sources: map[*project.File]*Source{}}
 	program := &Program{Sources: b.nameSources()}
-	b.prune(program.Sources)
+	prune(program.Sources)
 	for _, source := range program.Sources {
 		b.rewrite(source)
 		if !source.Target {
@@ -138,7 +138,7 @@ func (b *builder) nameSources() []*Source {
 		isTarget[target.File] = true
 	}
 	var imported, targets []*Source
-	for _, file := range crowdedFirst(b.Job.Files(), isTarget) {
+	for _, file := range crowdedFirst(b.Job) {
 		source := &Source{File: file, Target: isTarget[file]}
 		if b.sources[file] = source; source.Target {
 			source.Name, targets = fmt.Sprintf("t%05d.sol", len(targets)), append(targets, source)

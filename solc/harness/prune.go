@@ -21,14 +21,21 @@ type declaration struct {
 	mentioned, kept bool
 }
 
-func (b *builder) prune(sources []*Source) {
+func prune(sources []*Source) {
+	for _, file := range findKept(sources) {
+		file.removeUnkept()
+	}
+}
+
+// findKept returns a declaration for each source.
+func findKept(sources []*Source) []*declaration {
 	p := pruner{waiting: map[string][]*declaration{}}
 	var files []*declaration
 	for _, source := range sources {
 		files = append(files, p.addFile(source))
 	}
 	if len(p.waiting) == 0 {
-		return
+		return files
 	}
 	for _, file := range files {
 		p.keep(file)
@@ -38,9 +45,7 @@ func (b *builder) prune(sources []*Source) {
 		p.queue = p.queue[1:]
 		p.scan(next)
 	}
-	for _, file := range files {
-		file.removeUnkept()
-	}
+	return files
 }
 
 func (p *pruner) addFile(source *Source) *declaration {

@@ -103,42 +103,6 @@ func (j *Job) Files() []*File {
 	return files
 }
 
-// A target's weight estimates solc's time for it: the bytes of its closure, from which code is
-// generated, and ownWeight times its own bytes, which are also checked and printed as a tree.
-const (
-	ownWeight = 10
-	// smallestBatch is about what a further worker takes to warm up.
-	smallestBatch = 600 << 10
-	// largestBatch bounds a worker's memory.
-	largestBatch = 10 << 20
-)
-
-// Split cuts the job into batches of like size for the given number of workers. Neighbouring
-// files stay together, because they share most of their imports.
-func (j *Job) Split(workers int) []*Job {
-	weights, total := make([]int, len(j.Targets)), 0
-	for i, target := range j.Targets {
-		for _, file := range target.Closure {
-			weights[i] += len(file.Text)
-		}
-		if target.File != nil {
-			weights[i] += ownWeight * len(target.File.Text)
-		}
-		total += weights[i]
-	}
-	workers = max(workers, 1)
-	rounds := (total-1)/(workers*largestBatch) + 1
-	count := max(1, min(workers*rounds, total/smallestBatch))
-	var batches []*Job
-	first, sum := 0, 0
-	for i, weight := range weights {
-		if sum += weight; i == len(weights)-1 || len(batches) < count-1 && sum*count >= total*(len(batches)+1) {
-			batches, first = append(batches, j.with(j.Targets[first:i+1])), i+1
-		}
-	}
-	return batches
-}
-
 // ImportOf returns the path in the first of the file's imports that leads, however indirectly, to another file.
 func (f *File) ImportOf(other *File) syntax.Range {
 	for i, imported := range f.Imported {

@@ -177,7 +177,7 @@ func TestSplitKeepsEveryTargetOnce(t *testing.T) {
 	var names []string
 	for letter := 'a'; letter <= 'z'; letter++ {
 		names = append(names, string(letter)+".sol")
-		files[string(letter)+".sol"] = "pragma solidity ^0.8.0;" + strings.Repeat(" ", int(letter-'a')<<14)
+		files[string(letter)+".sol"] = "pragma solidity ^0.8.0;" + strings.Repeat("function f() { g(); }", int(letter-'a')<<4)
 	}
 	job := InMemory(files).Plan(names, Options{})[0]
 	var joined []*Target
