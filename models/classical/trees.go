@@ -47,12 +47,15 @@ func (t *Trees) leafValue(root int32, row []float64) float64 {
 }
 
 // Predict returns the probability of the positive class for a row of Width features. It does not allocate.
-func (t *Trees) Predict(row []float64) float64 {
+func (t *Trees) Predict(row []float64) float64 { return Sigmoid(t.LogOdds(row)) }
+
+// LogOdds is Predict before the sigmoid.
+func (t *Trees) LogOdds(row []float64) float64 {
 	logOdds := t.Base
 	for _, root := range t.Roots {
 		logOdds += t.leafValue(root, row)
 	}
-	return Sigmoid(logOdds)
+	return logOdds
 }
 
 // Contributions says how far each feature moved this row's log odds: every split on the row's paths is credited

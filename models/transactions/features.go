@@ -29,14 +29,26 @@ const (
 
 	GasUsed
 	GasUsedShare
+	GasLeft
 	CumulativeGasUsed
 	Status
 
 	Words
 	KnownWords
+	KnownSelector
 	BenignWords
 	MaliciousWords
-	KnownSelector
+	BenignSelector
+	TransfersTokens
+	Approves
+	ZeroArguments
+	SmallArguments
+	AmountArguments
+	AddressArguments
+	LargeArguments
+	LooseBytes
+	AmountBits
+	AmountDigits
 
 	Features
 )
@@ -46,9 +58,12 @@ func (f Feature) String() string {
 		"gas limit", "significant digits of the gas limit", "gas price in gwei", "significant digits of the gas price",
 		"fee cap in gwei", "tip cap in gwei", "tip cap over fee cap", "type", "nonce", "position in the block",
 		"value in ether", "significant digits of the value",
-		"gas used", "share of the gas limit used", "gas used in the block so far", "status",
-		"calldata words", "words that are known selectors", "words typical of ordinary calls", "words typical of this kind",
-		"calldata starts with a known selector",
+		"gas used", "share of the gas limit used", "gas left over", "gas used in the block so far", "status",
+		"calldata words", "words that are known selectors", "calldata starts with a known selector",
+		"words typical of ordinary calls", "words typical of this kind", "selector typical of ordinary calls",
+		"transfers tokens", "approves a spender",
+		"arguments that are zero", "small arguments", "amounts among the arguments", "addresses among the arguments",
+		"arguments longer than an address", "bytes after the last argument", "bits of the first amount", "significant digits of the first amount",
 	}[f]
 }
 
@@ -85,7 +100,7 @@ func digits(quantity *Quantity) float64 {
 
 func share(part, whole *Quantity) float64 { return Number(part) / max(Number(whole), 1) }
 
-// Row returns the features that do not depend on the kind: all but BenignWords and MaliciousWords.
+// Row returns the features that do not depend on the kind: all but those that Detector.Complete adds.
 func (c *Call) Row(known Selectors) Row {
 	tx, receipt := &c.Tx, &c.Receipt
 	price := cmp.Or(receipt.EffectiveGasPrice, tx.GasPrice)
@@ -96,13 +111,14 @@ func (c *Call) Row(known Selectors) Row {
 		Nonce: Number(tx.Nonce), Position: Number(tx.TransactionIndex),
 		Value: Number(tx.Value) / params.Ether, ValueDigits: digits(tx.Value),
 		GasUsed: Number(receipt.GasUsed), GasUsedShare: share(receipt.GasUsed, tx.Gas),
-		CumulativeGasUsed: Number(receipt.CumulativeGasUsed), Status: Number(receipt.Status),
+		GasLeft: Number(tx.Gas) - Number(receipt.GasUsed), CumulativeGasUsed: Number(receipt.CumulativeGasUsed), Status: Number(receipt.Status),
 	}
 	if tx.Input == nil {
-		return row.Without(Words, KnownSelector)
+		return row.Without(Words, Features-1)
 	}
 	words := c.Words()
 	row[Words], row[KnownWords] = float64(len(words)), known.Count(words)
 	row[KnownSelector] = known.Count(words[:min(1, len(words))])
-	return row.Without(BenignWords, MaliciousWords)
+	row.describeArguments(c.Calldata(), words)
+	return row.Without(BenignWords, BenignSelector)
 }

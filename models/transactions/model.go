@@ -47,6 +47,7 @@ type Detector struct {
 func (d *Detector) Complete(row Row, words []uint32) Row {
 	if !math.IsNaN(row[Words]) {
 		row[BenignWords], row[MaliciousWords] = d.Benign.Count(words), d.Malicious.Count(words)
+		row[BenignSelector] = d.Benign.Count(words[:min(1, len(words))])
 	}
 	return row
 }
@@ -55,11 +56,11 @@ func (d *Detector) Complete(row Row, words []uint32) Row {
 // raise them: the ordinary transactions that have one in the training data are few in kind, nearly all token calls.
 func (d *Detector) Logit(row Row) (float64, Row) {
 	bare := row.WithoutReceipt()
-	probability := d.Trees.Predict(bare[:])
-	if informed := d.Trees.Predict(row[:]); informed < probability {
-		probability, bare = informed, row
+	logit := d.Trees.LogOdds(bare[:])
+	if informed := d.Trees.LogOdds(row[:]); informed < logit {
+		return informed, row
 	}
-	return math.Log(probability / (1 - probability)), bare
+	return logit, bare
 }
 
 // Stored is what the model's file holds.

@@ -71,7 +71,7 @@ func Open(ctx context.Context, folders corpus.Folders, weights string, log io.Wr
 		if err != nil {
 			return nil, err
 		}
-		l.calls = append(l.calls, where(examples, l.prepare)...)
+		l.calls = append(l.calls, corpus.Filter(examples, l.prepare)...)
 	}
 	slices.SortFunc(l.calls, func(a, b *example) int { return cmp.Compare(corpus.Draw("order", a.ID), corpus.Draw("order", b.ID)) })
 	return l, nil
@@ -93,7 +93,7 @@ func (l *Lab) logf(format string, values ...any) { fmt.Fprintf(l.Log, format+"\n
 
 // class returns one class of some sets.
 func (l *Lab) class(malicious bool, sets ...string) []*example {
-	return where(l.calls, func(e *example) bool { return e.malicious == malicious && slices.Contains(sets, e.Set) })
+	return corpus.Filter(l.calls, func(e *example) bool { return e.malicious == malicious && slices.Contains(sets, e.Set) })
 }
 
 func (e *example) fold() int { return int(corpus.Draw("fold", e.Group) % folds) }
@@ -106,10 +106,6 @@ func (e *example) period() int {
 }
 
 func (e *example) hasReceipt() bool { return !math.IsNaN(e.row[model.GasUsed]) }
-
-func where(examples []*example, keep func(*example) bool) []*example {
-	return slices.DeleteFunc(slices.Clone(examples), func(e *example) bool { return !keep(e) })
-}
 
 func mapped[T any](examples []*example, convert func(*example) T) []T {
 	converted := make([]T, len(examples))
@@ -126,7 +122,7 @@ func labelsOf(examples []*example) []bool {
 // capped keeps the first transactions of each group and class.
 func capped(examples []*example) []*example {
 	taken := map[string]int{}
-	return where(examples, func(e *example) bool {
+	return corpus.Filter(examples, func(e *example) bool {
 		key := e.Group + strconv.FormatBool(e.malicious)
 		taken[key]++
 		return taken[key] <= perGroup

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"solward/internal/lab/corpus"
 	"solward/internal/lab/metrics"
 	"solward/models/classical"
 	model "solward/models/transactions"
@@ -151,7 +152,7 @@ func table(examples []*example, calldata bool) (data classical.Data, lists *mode
 		}
 	}
 	add(examples, model.Row.WithoutReceipt)
-	if informed := where(examples, (*example).hasReceipt); slices.Contains(labelsOf(informed), true) {
+	if informed := corpus.Filter(examples, (*example).hasReceipt); slices.Contains(labelsOf(informed), true) {
 		add(informed, func(row model.Row) model.Row { return row })
 	}
 	return data, words.lists(slices.Concat(mapped(examples, func(e *example) []uint32 { return e.knownWords })...), "")
@@ -159,7 +160,7 @@ func table(examples []*example, calldata bool) (data classical.Data, lists *mode
 
 // boosting is fixed for all kinds. With some thirty groups of a kind, tuning it would fit the folds.
 func boosting() classical.Boosting {
-	return classical.Boosting{Rounds: 100, Depth: 4, Bins: 255, LearningRate: 0.1, L2: 10, MinChildWeight: 5, RowShare: 1, FeatureShare: 0.5, Seed: 1}
+	return classical.Boosting{Rounds: 300, Depth: 5, Bins: 255, LearningRate: 0.1, L2: 10, MinChildWeight: 5, RowShare: 1, FeatureShare: 0.5, Seed: 1}
 }
 
 func fitDetector(examples []*example, calldata bool) (*model.Detector, error) {
@@ -174,7 +175,7 @@ type crossValidated [folds]*model.Detector
 
 func crossValidate(examples []*example, calldata bool) (detectors crossValidated, err error) {
 	for fold := range detectors {
-		if detectors[fold], err = fitDetector(where(examples, func(e *example) bool { return e.fold() != fold }), calldata); err != nil {
+		if detectors[fold], err = fitDetector(corpus.Filter(examples, func(e *example) bool { return e.fold() != fold }), calldata); err != nil {
 			break
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"solward/internal/lab/corpus"
 	"solward/internal/lab/metrics"
 	model "solward/models/transactions"
 )
@@ -65,7 +66,7 @@ func (l *Lab) study(k kind, autoencoder *model.Autoencoder) (study, error) {
 	result := study{k, matchedCurve(peers, with.logits(peers, amongPeers)), matchedCurve(peers, without.logits(peers, amongPeers))}
 	feature, single := bestFeature(peers, with)
 	recall := metrics.AtThreshold(with.logits(positives, amongPeers), labelsOf(positives), l.threshold(with)).Recall()
-	unseen := where(traffic, func(e *example) bool { return e.malicious || e.fold() == heldOut })
+	unseen := corpus.Filter(traffic, func(e *example) bool { return e.malicious || e.fold() == heldOut })
 	l.logf("| %s | %d | %.3f | %.3f | %.3f (%s) | %.3f | %.2f | %.3f |", k.name, countGroups(positives), result.with.Area(), result.without.Area(),
 		single, feature, matchedCurve(traffic, with.logits(traffic, inTraffic)).Area(), recall,
 		matchedCurve(unseen, errorsOf(autoencoder, unseen, inTraffic)).Area())
@@ -75,7 +76,7 @@ func (l *Lab) study(k kind, autoencoder *model.Autoencoder) (study, error) {
 // studyExploits measures a kind that is not shipped: its transactions have no gas, nonce or date, only value and calldata.
 func (l *Lab) studyExploits() error {
 	positives := l.class(true, exploits)
-	examples := mapped(slices.Concat(positives, where(l.mainnet(), func(e *example) bool { return len(e.words) > 0 })), func(e *example) *example {
+	examples := mapped(slices.Concat(positives, corpus.Filter(l.mainnet(), func(e *example) bool { return len(e.words) > 0 })), func(e *example) *example {
 		undated := *e
 		undated.Tx.BlockNumber = nil
 		return &undated
@@ -114,6 +115,6 @@ func countGroups(examples []*example) int {
 }
 
 func (l *Lab) logFlags(shipped *model.Model, name string, examples []*example) {
-	flagged := where(examples, func(e *example) bool { return shipped.Assess(&e.Call).Score >= 0.5 })
+	flagged := corpus.Filter(examples, func(e *example) bool { return shipped.Assess(&e.Call).Score >= 0.5 })
 	l.logf("The shipped model flags %v of %d %s.", metrics.Proportion(len(flagged), len(examples)), len(examples), name)
 }

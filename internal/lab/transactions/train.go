@@ -13,6 +13,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"solward/internal/lab/corpus"
 	"solward/internal/lab/metrics"
 	"solward/models/nn"
 	model "solward/models/transactions"
@@ -62,7 +63,7 @@ const heldOut = 0
 
 func (l *Lab) trainAutoencoder(ctx context.Context, stored *model.Stored) (err error) {
 	const batch, quantiles = 64, 1000
-	training := where(l.mainnet(), func(e *example) bool { return e.fold() != heldOut })
+	training := corpus.Filter(l.mainnet(), func(e *example) bool { return e.fold() != heldOut })
 	params := nn.NewParams(1)
 	autoencoder := model.NewAutoencoder(params)
 	for column, feature := range model.EncodedFeatures {
@@ -91,7 +92,7 @@ func (l *Lab) trainAutoencoder(ctx context.Context, stored *model.Stored) (err e
 	if err := params.UnmarshalBinary(stored.Weights); err != nil {
 		return err
 	}
-	unseen := errorsOf(autoencoder, where(l.mainnet(), func(e *example) bool { return e.fold() == heldOut }), model.Row.WithoutReceipt)
+	unseen := errorsOf(autoencoder, corpus.Filter(l.mainnet(), func(e *example) bool { return e.fold() == heldOut }), model.Row.WithoutReceipt)
 	slices.Sort(unseen)
 	for index := range quantiles {
 		stored.Errors = append(stored.Errors, unseen[index*len(unseen)/quantiles])

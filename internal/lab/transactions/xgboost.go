@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"solward/internal/lab/corpus"
 	"solward/models/classical"
 )
 
@@ -37,8 +38,8 @@ func (l *Lab) CompareXGBoost(ctx context.Context, python string) error {
 		var fastest time.Duration = math.MaxInt64
 		var peer xgboostResult
 		for fold := range folds {
-			data, lists := table(where(l.training(k), func(e *example) bool { return e.fold() != fold }), true)
-			test := where(l.training(k), func(e *example) bool { return e.fold() == fold })
+			data, lists := table(corpus.Filter(l.training(k), func(e *example) bool { return e.fold() != fold }), true)
+			test := corpus.Filter(l.training(k), func(e *example) bool { return e.fold() == fold })
 			rows := mapped(test, func(e *example) []float64 {
 				row := lists.Complete(e.row, e.words).WithoutReceipt()
 				return row[:]
