@@ -10,7 +10,6 @@ import (
 	"solward/analyzers/scan"
 	"solward/solc"
 	"solward/solc/project"
-	"solward/solc/syntax"
 )
 
 const intentPrefix = "intent-"
@@ -55,13 +54,7 @@ func (s *server) describeResemblance(ctx context.Context, open *file, contract *
 }
 
 func scanContract(target *project.Target, name string) (string, error) {
-	var imports []*syntax.File
-	for _, imported := range target.Closure {
-		if imported != target.File {
-			imports = append(imports, imported.Outline())
-		}
-	}
-	contract, unreadable := scan.ReadSource(target.File.Outline(), imports, name)
+	contract, unreadable := scan.ReadTarget(target, name)
 	if unreadable != nil {
 		// A contract with nothing to call has no score.
 		return "", nil

@@ -87,26 +87,7 @@ func (r Record) Scan() (*Result, error) {
 	case len(*r.Source) > project.MaxFileSize:
 		return nil, fault.New(fault.TooLarge, "the source has %d bytes, and the limit is %d", len(*r.Source), project.MaxFileSize)
 	}
-	return scanSource(syntax.Parse(strings.TrimPrefix(*r.Source, "\ufeff")), nil, r.Contract)
-}
-
-// SourceFile scans a contract of a Solidity file, with the bases that the file imports.
-func SourceFile(snapshot *project.Snapshot, options project.Options, path, contract string) (*Result, error) {
-	target := snapshot.Plan([]string{path}, options)[0].Targets[0]
-	if target.File == nil {
-		return nil, fault.New(fault.Unreadable, "%s", target.Problems[0].Message)
-	}
-	var imports []*syntax.File
-	for _, file := range target.Closure {
-		if file != target.File {
-			imports = append(imports, file.Outline())
-		}
-	}
-	return scanSource(target.File.Outline(), imports, contract)
-}
-
-func scanSource(file *syntax.File, imports []*syntax.File, contract string) (*Result, error) {
-	source, err := ReadSource(file, imports, contract)
+	source, err := ReadSource(syntax.Parse(strings.TrimPrefix(*r.Source, "\ufeff")), nil, r.Contract)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ package scan
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"solward/analyzers"
 	"solward/models/malicious"
@@ -39,18 +40,35 @@ type Result struct {
 	Findings []Finding `json:"findings"`
 	// Problems names the code that was not analysed.
 	Problems []string `json:"problems"`
+	// Unchecked says why source was only scored, and not searched for weaknesses and intents.
+	Unchecked string `json:"unchecked,omitempty"`
 }
 
-// A Finding is a weakness or an intent of one entry point.
+// A Finding is a weakness or an intent of one entry point, or of one line of source.
 type Finding struct {
-	// Selector is in hex, or "fallback".
-	Selector string `json:"selector"`
+	// Selector is in hex, or "fallback". Source has a Function, a File and a Line in its place.
+	Selector string `json:"selector,omitempty"`
 	// Signature is one that has the selector. It need not be the author's.
 	Signature  string             `json:"signature,omitempty"`
+	Function   string             `json:"function,omitempty"`
+	File       string             `json:"file,omitempty"`
+	Line       int                `json:"line,omitempty"`
 	Rule       string             `json:"rule"`
 	Severity   analyzers.Severity `json:"severity"`
 	Confidence float64            `json:"confidence"`
 	Message    string             `json:"message"`
+}
+
+func findingOf(found analyzers.Finding) Finding {
+	return Finding{Rule: found.Rule, Severity: found.Severity, Confidence: math.Round(found.Confidence*100) / 100, Message: found.Message}
+}
+
+// Place names where a finding stands.
+func (f Finding) Place() string {
+	if f.File != "" {
+		return strings.TrimSpace(fmt.Sprintf("%s:%d %s", f.File, f.Line, f.Function))
+	}
+	return strings.TrimSpace(f.Selector + " " + f.Signature)
 }
 
 func newResult(model string) *Result {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/hex"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -17,6 +19,7 @@ import (
 	"solward/internal/solctest"
 	"solward/models/malicious"
 	"solward/solc"
+	"solward/solc/compiler"
 	"solward/solc/project"
 )
 
@@ -152,11 +155,57 @@ func TestSourceIsReadWithItsBases(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "Child.sol")
 	whole := project.InMemory(map[string]string{path: child, filepath.Join(dir, "Doubler.sol"): fixture(t, "Doubler")})
-	if got := must(t)(SourceFile(whole, project.Options{}, path, "")); got.Contract != "Child" || got.Verdict != Suspicious || len(got.Problems) > 0 {
+	if got := scanFile(t, solctest.Options(), whole, path); got.Contract != "Child" || got.Verdict != Suspicious || len(got.Problems) > 0 {
 		t.Errorf("with the base: %+v", got)
 	}
-	if got := must(t)(SourceFile(project.InMemory(map[string]string{path: child}), project.Options{}, path, "")); len(got.Problems) != 1 {
+	got := scanFile(t, solctest.Options(), project.InMemory(map[string]string{path: child}), path)
+	if len(got.Problems) != 1 || !strings.Contains(got.Unchecked, "does not compile") {
 		t.Errorf("a missing base must be a problem: %+v", got)
+	}
+}
+
+func scanFile(t *testing.T, options compiler.Options, snapshot *project.Snapshot, path string) *Result {
+	t.Helper()
+	compilers := solc.NewCompiler(options)
+	defer compilers.Close()
+	return must(t)(SourceFile(t.Context(), compilers, compilers.Plan(snapshot, []string{path}, project.Options{})[0], ""))
+}
+
+func TestSourceCannotSilenceItsFindings(t *testing.T) {
+	compiled(t, "Token") // This installs the compiler.
+	path := filepath.Join(t.TempDir(), "Token.sol")
+	text := strings.ReplaceAll(fixture(t, "Token"), "\n", "\n// solward-disable-next-line intent-mint\n")
+	other := "\ncontract Other { function kill() public { selfdestruct(payable(msg.sender)); } }"
+	got := scanFile(t, solctest.Options(), project.InMemory(map[string]string{path: text + other}), path)
+	if len(got.Findings) != 1 || got.Findings[0].Rule != "intent-mint" || got.Findings[0].Function != "mint" || got.Unchecked != "" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestNoCompilerIsFetched(t *testing.T) {
+	for _, variable := range []string{"PATH", "HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"} {
+		t.Setenv(variable, t.TempDir())
+	}
+	mirror := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a compiler was asked for") }))
+	defer mirror.Close()
+	path := filepath.Join(t.TempDir(), "Bank.sol")
+	got := scanFile(t, compiler.Options{Dir: t.TempDir(), Mirror: mirror.URL}, project.InMemory(map[string]string{path: fixture(t, "Bank")}), path)
+	if got.Verdict != NoMatch || !strings.Contains(got.Unchecked, "solward solc install") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+// The traits are meant to be what stays when the names, the slots and the way of writing change.
+func TestTraitsFollowBehaviour(t *testing.T) {
+	traits := func(members string) []string {
+		return Analyse(solctest.Source(t, "pragma solidity ^0.8.0; contract C {"+members+"}").Contracts[0].Runtime.Bytes).Traits
+	}
+	plain := traits("address owner; uint fee; function setFee(uint to) external { require(msg.sender == owner); fee = to; }")
+	disguised := traits(`uint unused; uint a; address b; error No();
+		function approveMax(uint c) external { check(); a = c; } function check() private view { require(msg.sender == b, "no"); }`)
+	open := traits("address owner; uint fee; function setFee(uint to) external { fee = to; }")
+	if !slices.Equal(plain, disguised) || slices.Equal(plain, open) {
+		t.Errorf("plain: %q\ndisguised: %q\nopen: %q", plain, disguised, open)
 	}
 }
 
@@ -177,7 +226,10 @@ func TestManySelectorsIntoOneHeavyBodyAreCutShort(t *testing.T) {
 }
 
 func FuzzScan(f *testing.F) {
-	for _, seed := range []string{"\x00", "\x63\x01", "\x60\x80\x60\x40\x52", "\x5b\x60\x00\x56", "\x00\x00", `{"source":"contract A is A { function f() {} }"}`} {
+	for _, seed := range []string{
+		"\x00", "\x63\x01", "\x60\x80\x60\x40\x52", "\x5b\x60\x00\x56", "\x00\x00",
+		`{"source":"contract A is A { function f() {} }"}`, `{"runtime":"0x60 80"}`, `{"deployedBytecode":{"object":"73__$ab$__"}}`,
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

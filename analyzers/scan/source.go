@@ -63,7 +63,7 @@ func (s Source) Scan() (*Result, error) {
 	verdict, alone := model.Judge(s.Functions)
 	result := newResult("source")
 	result.setVerdict(verdict)
-	result.Contract = s.Name
+	result.Contract, result.Unchecked = s.Name, "only a .sol file is compiled"
 	for _, base := range s.MissingBases {
 		result.Problems = append(result.Problems, fmt.Sprintf("the base `%s` was not found, so its code was not read", base))
 	}
@@ -75,7 +75,7 @@ func (s Source) Scan() (*Result, error) {
 	for _, index := range order {
 		place := s.Places[index]
 		reason := fmt.Sprintf("the code of `%s`", cmp.Or(place.Name, place.Kind))
-		if verdict.Suspicious() && len(result.Reasons) < maxReasons && !slices.Contains(result.Reasons, reason) {
+		if len(result.Reasons) < maxReasons && !slices.Contains(result.Reasons, reason) {
 			result.Reasons = append(result.Reasons, reason)
 		}
 	}

@@ -19,6 +19,8 @@ import (
 	"solward/internal/chain"
 	"solward/internal/fault"
 	"solward/internal/stream"
+	"solward/solc"
+	"solward/solc/compiler"
 	"solward/solc/project"
 )
 
@@ -31,10 +33,10 @@ func scanCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "scan INPUT...",
 		Short: "Say whether a contract resembles known scams",
-		Long: `Say whether a contract resembles known scams, and list the weaknesses and
-intents that its bytecode shows. An INPUT is one of:
+		Long: `Say whether a contract resembles known scams, and list its weaknesses and
+intents. An INPUT is one of:
 
-  a .sol file
+  a .sol file, which is compiled if a compiler for it is installed
   runtime code in hex, or a file that holds it
   a Foundry or Hardhat artifact
   an address, with --rpc
@@ -58,14 +60,16 @@ Exit status:
 		if os.Getenv("GOMEMLIMIT") == "" {
 			debug.SetMemoryLimit(scanMemory)
 		}
+		compilers := solc.NewCompiler(compiler.Options{})
+		defer compilers.Close()
 		return flags.run(command.Context(), args, scan.Coverage, func(node *chain.Node, arg string) iter.Seq[verdict] {
-			return scanArgument(command.Context(), node, arg, *contract)
+			return scanArgument(command.Context(), node, compilers, arg, *contract)
 		})
 	}
 	return command
 }
 
-func scanArgument(ctx context.Context, node *chain.Node, arg, contract string) iter.Seq[verdict] {
+func scanArgument(ctx context.Context, node *chain.Node, compilers *solc.Compiler, arg, contract string) iter.Seq[verdict] {
 	// Hex of about an address's length is far likelier a mistyped address than a contract.
 	const addressLength, slip = 42, 4
 	id, extension := quoteID(arg), strings.ToLower(filepath.Ext(arg))
@@ -73,7 +77,7 @@ func scanArgument(ctx context.Context, node *chain.Node, arg, contract string) i
 	case arg == "-" || extension == ".jsonl" || extension == ".ndjson":
 		return withInput(arg, func(input io.Reader) iter.Seq[verdict] { return stream.Map(stream.Values(input), scanLine) })
 	case extension == ".sol":
-		return only(scanVerdict(id)(scanSolidity(arg, contract)))
+		return only(scanVerdict(id)(scanSolidity(ctx, compilers, arg, contract)))
 	case exists(arg) || strings.ContainsAny(arg, `./\`):
 		return withInput(arg, func(input io.Reader) iter.Seq[verdict] { return only(scanVerdict(id)(scanFile(input))) })
 	case common.IsHexAddress(text) && node == nil:
@@ -88,12 +92,22 @@ func scanArgument(ctx context.Context, node *chain.Node, arg, contract string) i
 	return only(scanVerdict(id)(scan.Hex(arg)))
 }
 
-func scanSolidity(path, contract string) (*scan.Result, error) {
+func scanSolidity(ctx context.Context, compilers *solc.Compiler, path, contract string) (*scan.Result, error) {
 	request, err := newRequest([]string{path})
 	if err != nil {
 		return nil, err
 	}
-	return scan.SourceFile(request.Snapshot, project.Options{Roots: request.Roots}, request.Paths[0], contract)
+	job := compilers.Plan(request.Snapshot, request.Paths, project.Options{Roots: request.Roots})[0]
+	result, err := scan.SourceFile(ctx, compilers, job, contract)
+	if err != nil {
+		return nil, err
+	}
+	for index, finding := range result.Findings {
+		if relative, err := filepath.Rel(request.Roots[0], finding.File); err == nil {
+			result.Findings[index].File = filepath.ToSlash(relative)
+		}
+	}
+	return result, nil
 }
 
 // scanFile scans a file that holds one contract, as hex or as JSON.
@@ -154,16 +168,16 @@ func scanDetails(result *scan.Result) (lines []string) {
 		lines = append(lines, "reason: "+reason)
 	}
 	for index, finding := range result.Findings {
-		if index == 0 || finding.Selector != result.Findings[index-1].Selector {
-			lines = append(lines, strings.TrimSpace(finding.Selector+" "+finding.Signature))
+		if index == 0 || finding.Place() != result.Findings[index-1].Place() {
+			lines = append(lines, finding.Place())
 		}
 		lines = append(lines, fmt.Sprintf("  %s[%s]: %s", finding.Severity, finding.Rule, finding.Message))
 	}
 	for _, problem := range result.Problems {
 		lines = append(lines, "problem: "+problem)
 	}
-	if result.Model == "source" {
-		lines = append(lines, "`solward check` finds the weaknesses and intents of source")
+	if result.Unchecked != "" {
+		lines = append(lines, "not searched for weaknesses and intents: "+result.Unchecked)
 	}
 	return lines
 }

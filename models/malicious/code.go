@@ -16,6 +16,8 @@ type Code struct {
 	Selectors []uint32
 	// Words holds the words of the texts in the code, mostly revert messages, in lower case.
 	Words []string
+	// Traits holds phrases on what the code does, from an analysis of it. They are compared, never parsed.
+	Traits []string
 }
 
 // longestPrefix bounds the opening of a Solidity contract, from the memory pointer to the first selector.

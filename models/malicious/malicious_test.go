@@ -10,6 +10,7 @@ import (
 	"github.com/ethereum/go-ethereum/core/vm"
 	"pgregory.net/rapid"
 
+	"solward/models/intent"
 	"solward/models/nn"
 )
 
@@ -48,9 +49,26 @@ func TestTheDecoderDoesNotSeeAhead(t *testing.T) {
 }
 
 func TestTheVerdictTurnsAtTheKindsOwnThreshold(t *testing.T) {
-	jury := Jury{Neural: 1, Linear: 2, Thresholds: Logits{Ponzi: -1, RugPull: 5, Bot: math.Inf(1)}}
-	if got := jury.Judge(Logits{Ponzi: 1, RugPull: 4, Honeypot: -1, Bot: 99}, Logits{Ponzi: -1}); got != (Verdict{Ponzi, 0.5}) || !got.Suspicious() {
+	jury := Jury{Weights: []float64{1, 2}, Thresholds: Logits{Ponzi: -1, RugPull: 5, Bot: math.Inf(1)}}
+	if got := jury.Judge([]Logits{{Ponzi: 1, RugPull: 4, Honeypot: -1, Bot: 99}, {Ponzi: -1}}); got != (Verdict{Ponzi, 0.5}) || !got.Suspicious() {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestAChecklistRowHoldsSharesAndMarks(t *testing.T) {
+	code := Code{Opcodes: opcodes(vm.CALL, vm.ADD, vm.ADD, vm.ADD), Words: []string{"bot"}, Traits: []string{"pays"}}
+	checklist := Checklist{Opcodes: opcodes(vm.ADD, vm.MUL)}
+	checklist.Buckets[RugPull] = textBuckets("trait", []string{"bot", "pays"})
+	if got, want := checklist.Row(RugPull, code, Items(code.Bags())), []float64{4, 0.75, 0, 0, 1}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestOnlyTheSecondBagOfSourceSeesNames(t *testing.T) {
+	plain := SourceBags([]intent.Sequence{{{ID: 1}, {ID: 2, Role: intent.MapToFlag}, {ID: 3}}})
+	renamed := SourceBags([]intent.Sequence{{{ID: 1}, {ID: 7, Role: intent.MapToFlag}, {ID: 8, Role: intent.MapToFlag + intent.StateOther + 1}, {ID: 3}}})
+	if len(plain[0].Buckets) != 1 || !slices.Equal(plain[0].Buckets, renamed[0].Buckets) || slices.Equal(plain[1].Buckets, renamed[1].Buckets) {
+		t.Errorf("got %v and %v", plain, renamed)
 	}
 }
 

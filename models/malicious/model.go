@@ -12,13 +12,14 @@ import (
 	"solward/models/nn"
 )
 
-// Version is that of the files that hold a Jury or Networks.
+// Version is that of the files that hold a Jury, a Checklist or Networks.
 const Version = 1
 
 // The files of the models.
 const (
 	DecoderFile        = "decoder.bin"
 	CodePatternsFile   = "code-patterns.bin"
+	ChecklistFile      = "code-checklist.gob"
 	CodeJuryFile       = "code-jury.gob"
 	NetworksFile       = "networks.gob"
 	AdaptersFile       = "source-adapters.bin"
@@ -53,25 +54,35 @@ func (r *CodeReader) Logits(code Code) Logits { return r.Head.Logits(r.summaries
 
 // A CodeModel judges runtime code. It is safe for concurrent use.
 type CodeModel struct {
-	Reader   *CodeReader
-	Patterns *Patterns
-	Jury     Jury
-	Networks Networks
+	Reader    *CodeReader
+	Patterns  *Patterns
+	Checklist *Checklist
+	Jury      Jury
+	Networks  Networks
 }
 
 // LoadCodeModel reads the model from a folder.
 func LoadCodeModel(folder fs.FS) (*CodeModel, error) {
 	reader, patterns := nn.EmptyParams(), nn.EmptyParams()
-	m := &CodeModel{Reader: NewCodeReader(reader, reader), Patterns: NewPatterns(patterns)}
-	return m, errors.Join(
+	m := &CodeModel{Reader: NewCodeReader(reader, reader), Patterns: NewPatterns(patterns), Checklist: &Checklist{}}
+	err := errors.Join(
 		ReadWeights(folder, DecoderFile, reader), ReadWeights(folder, CodePatternsFile, patterns),
+		readValue(folder, ChecklistFile, m.Checklist, &m.Checklist.Version),
 		readValue(folder, CodeJuryFile, &m.Jury, &m.Jury.Version), readValue(folder, NetworksFile, &m.Networks, &m.Networks.Version))
+	if err != nil {
+		return nil, err
+	}
+	return m, m.Checklist.check()
+}
+
+// Opinions returns the logits of the decoder, of the patterns and of the checklist.
+func (m *CodeModel) Opinions(code Code) []Logits {
+	bags := code.Bags()
+	return []Logits{m.Reader.Logits(code), m.Patterns.Logits(bags), m.Checklist.Logits(code, bags)}
 }
 
 // Judge scores runtime code.
-func (m *CodeModel) Judge(code Code) Verdict {
-	return m.Jury.Judge(m.Reader.Logits(code), m.Patterns.Logits(code.Bags()))
-}
+func (m *CodeModel) Judge(code Code) Verdict { return m.Jury.Judge(m.Opinions(code)) }
 
 // A SourceReader is the intent model's pre-trained function encoder with low-rank adapters and a head.
 type SourceReader struct {
@@ -118,14 +129,20 @@ func LoadSourceModel(folder fs.FS) (*SourceModel, error) {
 		readValue(folder, SourceJuryFile, &m.Jury, &m.Jury.Version))
 }
 
-// Judge scores a contract. It also returns the joint logit that each function alone has for the verdict's kind.
+// Opinions returns the logits of the encoder and of the patterns, given the functions' tokens and vectors.
+func (m *SourceModel) Opinions(sequences []intent.Sequence, vectors [][]float32) []Logits {
+	return []Logits{m.Reader.Head.Logits(vectors), m.Patterns.Logits(SourceBags(sequences))}
+}
+
+// Judge scores a contract. If it is suspicious, alone holds each function's own joint logit for the verdict's kind.
 func (m *SourceModel) Judge(functions []intent.Function) (verdict Verdict, alone []float64) {
 	sequences := m.Reader.Tokenize(functions)
 	vectors := intent.Encode(m.Reader.Encoder, sequences)
-	verdict = m.Jury.Judge(m.Reader.Head.Logits(vectors), m.Patterns.Logits(SourceBags(sequences)))
+	if verdict = m.Jury.Judge(m.Opinions(sequences, vectors)); !verdict.Suspicious() {
+		return verdict, nil
+	}
 	for index := range sequences {
-		joint := m.Jury.Join(m.Reader.Head.Logits(vectors[index:index+1]), m.Patterns.Logits(SourceBags(sequences[index:index+1])))
-		alone = append(alone, joint[verdict.Kind])
+		alone = append(alone, m.Jury.Join(m.Opinions(sequences[index:index+1], vectors[index:index+1]))[verdict.Kind])
 	}
 	return verdict, alone
 }

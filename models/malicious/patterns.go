@@ -38,29 +38,49 @@ func appendRuns(buckets []uint32, items []byte, step int, lengths ...int) []uint
 	return buckets
 }
 
-// Bags returns the code's short runs of commands, its selectors and its words.
+func textBuckets(sort string, texts []string) []uint32 {
+	buckets := make([]uint32, len(texts))
+	for index, text := range texts {
+		buckets[index] = bucket([]byte(sort + ": " + text))
+	}
+	return buckets
+}
+
+// Bags returns the code's short runs of commands, its selectors, its words and its traits.
 func (c Code) Bags() []Bag {
-	var selectors, words []uint32
+	var selectors []uint32
 	for _, selector := range c.Selectors {
 		selectors = append(selectors, bucket(binary.BigEndian.AppendUint32(nil, selector)))
 	}
-	for _, word := range c.Words {
-		words = append(words, bucket([]byte("word: "+word)))
+	return []Bag{
+		newBag(0.6, appendRuns(nil, c.Commands(), 1, 2, 3, 5)), newBag(0.5, selectors),
+		newBag(0.4, textBuckets("word", c.Words)), newBag(1, textBuckets("trait", c.Traits)),
 	}
-	return []Bag{newBag(1, appendRuns(nil, c.Commands(), 1, 2, 3, 5)), newBag(0.6, selectors), newBag(0.4, words)}
 }
 
-// SourceBags returns the short runs of subwords in a contract's functions.
+// SourceBags returns the short runs in a contract's functions with each name replaced by its role,
+// which survive renaming, and then the subwords and the beginnings of names.
 func SourceBags(functions []intent.Sequence) []Bag {
-	var buckets []uint32
+	var shapes, names []uint32
 	for _, function := range functions {
-		subwords := make([]byte, 0, 2*len(function))
+		shape := make([]byte, 0, 2*len(function))
+		var name []byte
 		for _, token := range function {
-			subwords = binary.LittleEndian.AppendUint16(subwords, token.ID)
+			if token.Role == intent.Plain {
+				shape = binary.LittleEndian.AppendUint16(shape, token.ID)
+			} else if token.Role <= intent.StateOther {
+				shape = binary.LittleEndian.AppendUint16(shape, intent.VocabularySize+uint16(token.Role))
+			}
+			// A later role marks a subword that goes on with a word.
+			if token.Role <= intent.StateOther {
+				name = name[:0]
+			}
+			name = binary.LittleEndian.AppendUint16(name, token.ID)
+			names = append(names, bucket(name), bucket(name[len(name)-2:]))
 		}
-		buckets = appendRuns(buckets, subwords, 2, 1, 2, 4)
+		shapes = appendRuns(shapes, shape, 2, 3, 6)
 	}
-	return []Bag{newBag(1, buckets)}
+	return []Bag{newBag(0.7, shapes), newBag(0.7, names)}
 }
 
 // Patterns is a logistic regression for each kind over the patterns that a contract holds, the rarer counting more.

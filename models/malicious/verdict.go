@@ -63,19 +63,21 @@ func (h *Head) Logits(vectors [][]float32) (logits Logits) {
 	return logits
 }
 
-// A Jury joins the logits of a transformer and of a model of patterns.
+// A Jury joins the opinions of several models.
 type Jury struct {
 	Version int
-	// Neural and Linear weigh the two models.
-	Neural, Linear float64
+	// Weights holds one weight for each model.
+	Weights []float64
 	// Thresholds holds the joint logit from which each kind is reported. It is +Inf for a kind that was never seen.
 	Thresholds Logits
 }
 
 // Join returns the joint logits.
-func (j *Jury) Join(neural, linear Logits) (joint Logits) {
-	for kind := range Kinds {
-		joint[kind] = j.Neural*neural[kind] + j.Linear*linear[kind]
+func (j *Jury) Join(opinions []Logits) (joint Logits) {
+	for index, weight := range j.Weights {
+		for kind, logit := range opinions[index] {
+			joint[kind] += weight * logit
+		}
 	}
 	return joint
 }
@@ -90,15 +92,21 @@ type Verdict struct {
 // Suspicious reports whether the contract reaches the threshold.
 func (v Verdict) Suspicious() bool { return v.Score >= 0.5 }
 
-// Judge returns the kind that lies farthest above, or least below, its threshold.
-func (j *Jury) Judge(neural, linear Logits) Verdict {
-	// The spread keeps ordinary contracts apart in the two decimals that users see.
-	const spread = 2
-	closest, margin := Kind(0), math.Inf(-1)
-	for kind, logit := range j.Join(neural, linear) {
+// Closest returns the kind that lies farthest above, or least below, its threshold, and by how much.
+func (j *Jury) Closest(opinions []Logits) (closest Kind, margin float64) {
+	margin = math.Inf(-1)
+	for kind, logit := range j.Join(opinions) {
 		if logit-j.Thresholds[kind] > margin {
 			closest, margin = Kind(kind), logit-j.Thresholds[kind]
 		}
 	}
+	return closest, margin
+}
+
+// Judge turns the closest kind's margin into a score.
+func (j *Jury) Judge(opinions []Logits) Verdict {
+	// The spread keeps ordinary contracts apart in the two decimals that users see.
+	const spread = 2
+	closest, margin := j.Closest(opinions)
 	return Verdict{closest, classical.Sigmoid(margin / spread)}
 }

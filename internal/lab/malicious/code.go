@@ -35,20 +35,15 @@ func (l *Lab) TrainCode(ctx context.Context) error {
 		return err
 	}
 	contracts := development(all)
+	describe(contracts)
 	unseen, err := l.crossValidate(ctx, contracts)
 	if err != nil {
 		return err
 	}
-	jury, err := fitJury(unseen)
+	jury, err := fitCodeJury(unseen)
 	if err != nil {
 		return err
 	}
-	onMainnet := where(unseen, func(e *Example) bool { return e.Set == mainnet })
-	others := where(unseen, func(e *Example) bool { return e.Set != mainnet && !e.Malicious })
-	for kind := range model.Kinds {
-		jury.Thresholds[kind] = max(threshold(jury, kind, onMainnet, mainnetShares[kind]), threshold(jury, kind, others, otherShare))
-	}
-	l.logf("jury: %+v", *jury)
 	l.logValidation(jury, unseen)
 
 	decoder, err := l.fineTune(ctx, "decoder", contracts)
@@ -59,9 +54,27 @@ func (l *Lab) TrainCode(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	checklist, err := fitChecklist(contracts)
+	if err != nil {
+		return err
+	}
 	return errors.Join(
+		saveValue(l.shipped(model.ChecklistFile), checklist),
 		os.WriteFile(l.shipped(model.DecoderFile), decoder, 0o600), stages.Save(l.shipped(model.CodePatternsFile), patterns),
 		saveValue(l.shipped(model.CodeJuryFile), jury), saveValue(l.shipped(model.NetworksFile), fitNetworks(contracts)))
+}
+
+func fitCodeJury(unseen []scored) (*model.Jury, error) {
+	jury, err := fitJury(unseen)
+	if err != nil {
+		return nil, err
+	}
+	onMainnet := where(unseen, func(e *Example) bool { return e.Set == mainnet })
+	others := where(unseen, func(e *Example) bool { return e.Set != mainnet && !e.Malicious })
+	for kind := range model.Kinds {
+		jury.Thresholds[kind] = max(threshold(jury, kind, onMainnet, mainnetShares[kind]), threshold(jury, kind, others, otherShare))
+	}
+	return jury, nil
 }
 
 // crossValidate scores each contract with models that were trained without its group.
@@ -74,15 +87,16 @@ func (l *Lab) crossValidate(ctx context.Context, contracts []*contract) (unseen 
 			return nil, err
 		}
 		params := nn.EmptyParams()
-		reader := model.NewCodeReader(params, params)
-		patterns, _, err := fitPatterns(training)
-		if err := errors.Join(err, params.UnmarshalBinary(weights)); err != nil {
+		trained := model.CodeModel{Reader: model.NewCodeReader(params, params)}
+		var patternsErr, checklistErr error
+		trained.Patterns, _, patternsErr = fitPatterns(training)
+		trained.Checklist, checklistErr = fitChecklist(training)
+		if err := errors.Join(patternsErr, checklistErr, params.UnmarshalBinary(weights)); err != nil {
 			return nil, err
 		}
 		for _, c := range where(contracts, inFold) {
-			unseen = append(unseen, scored{&c.Example, reader.Logits(c.code), patterns.Logits(c.bags)})
+			unseen = append(unseen, scored{&c.Example, trained.Opinions(c.code)})
 		}
-		l.logValidation(&model.Jury{Neural: 0.5, Linear: 0.5}, unseen)
 	}
 	return unseen, nil
 }

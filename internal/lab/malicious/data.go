@@ -99,9 +99,16 @@ func (l *Lab) contracts() ([]*contract, error) {
 	})
 	for _, c := range contracts {
 		c.code = scan.Read(c.Runtime)
-		c.bags = c.code.Bags()
 	}
 	return contracts, err
+}
+
+// describe adds the traits and the bags, as a scan does. They follow the analysis, and so are not cached.
+func describe(contracts []*contract) {
+	for _, c := range contracts {
+		c.code.Traits = scan.Analyse(c.Runtime).Traits
+		c.bags = c.code.Bags()
+	}
 }
 
 func selectContracts(records []*record) (contracts []*contract, err error) {
@@ -173,7 +180,7 @@ func (e *Example) example() *Example { return e }
 type exampled interface{ example() *Example }
 
 func where[T exampled](items []T, keep func(*Example) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item.example()) })
+	return corpus.Filter(items, func(item T) bool { return keep(item.example()) })
 }
 
 func inSplit[T exampled](items []T, split corpus.Split) []T {

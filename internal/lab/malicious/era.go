@@ -59,10 +59,10 @@ func eraOfSource(text string) (latest era) {
 // eraOfSeries returns the era of the release series 0.minor.
 func eraOfSeries(minor int) era { return min(late04+era(max(minor-4, 0)), solc08) }
 
-// trainingWeights makes the era tell nothing, yet keeps every example: in each era the positives
-// together weigh a sixth of the negatives, as they do in the whole data.
-func trainingWeights[T exampled](items []T) []float64 {
-	var positives, negatives [eras]float64
+// ordinaryPerMalicious is about the ratio of the classes in the whole data.
+const ordinaryPerMalicious = 6
+
+func countByEra[T exampled](items []T) (positives, negatives [eras]float64) {
 	for _, item := range items {
 		if e := item.example(); e.Malicious {
 			positives[e.Era]++
@@ -70,9 +70,29 @@ func trainingWeights[T exampled](items []T) []float64 {
 			negatives[e.Era]++
 		}
 	}
+	return positives, negatives
+}
+
+// kindWeights matches the ordinary examples to the eras of the malicious ones, so that a kind is told from
+// the code of its own time. Those of other times keep some weight, since users scan them too.
+func kindWeights[T exampled](items []T) []float64 {
+	const lightest = 0.1
+	positives, negatives := countByEra(items)
+	return mapped(items, func(item T) float64 {
+		if e := item.example(); !e.Malicious {
+			return min(max(ordinaryPerMalicious*positives[e.Era]/negatives[e.Era], lightest), 1)
+		}
+		return 1
+	})
+}
+
+// trainingWeights makes the era tell nothing, yet keeps every example: in each era the positives
+// together weigh a sixth of the negatives.
+func trainingWeights[T exampled](items []T) []float64 {
+	positives, negatives := countByEra(items)
 	return mapped(items, func(item T) float64 {
 		if e := item.example(); e.Malicious {
-			return negatives[e.Era] / positives[e.Era] / 6
+			return negatives[e.Era] / positives[e.Era] / ordinaryPerMalicious
 		}
 		return 1
 	})

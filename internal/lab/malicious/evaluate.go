@@ -34,6 +34,7 @@ func (l *Lab) EvaluateCode(context.Context) error {
 	if err != nil {
 		return err
 	}
+	describe(all)
 	byExample := map[*Example]*contract{}
 	for _, c := range all {
 		byExample[&c.Example] = c
@@ -42,9 +43,9 @@ func (l *Lab) EvaluateCode(context.Context) error {
 	l.logCensus(examples)
 	outcomes := map[*Example]scored{}
 	for _, e := range heldOut(examples) {
-		outcomes[e] = scored{e, shipped.Reader.Logits(byExample[e].code), shipped.Patterns.Logits(e.bags)}
+		outcomes[e] = scored{e, shipped.Opinions(byExample[e].code)}
 	}
-	contenders := juryContenders(&shipped.Jury, outcomes, "decoder")
+	contenders := juryContenders(&shipped.Jury, outcomes, "decoder", "patterns", "checklist")
 	judged := contenders[0].score
 	contenders[0].score = func(e *Example) float64 { return judged(e) * float64(rank(!scan.IsBareProxy(byExample[e].Runtime))) }
 
@@ -86,14 +87,14 @@ func (l *Lab) EvaluateSource(context.Context) error {
 	}
 	examples, outcomes := mapped(all.Examples, (*source).example), map[*Example]scored{}
 	l.logCensus(examples)
-	for _, each := range all.score(shipped.Reader, shipped.Patterns, where(all.Examples, func(e *Example) bool { return e.Split != corpus.Train })) {
+	for _, each := range all.score(shipped, where(all.Examples, func(e *Example) bool { return e.Split != corpus.Train })) {
 		outcomes[each.Example] = each
 	}
 	shortcut, err := treeBaseline("length and compiler version", inSplit(examples, corpus.Train), lengthAndEra)
 	if err != nil {
 		return err
 	}
-	contenders := append(juryContenders(&shipped.Jury, outcomes, "encoder with adapters"), shortcut)
+	contenders := append(juryContenders(&shipped.Jury, outcomes, "encoder with adapters", "patterns"), shortcut)
 	validation, test := inSplit(examples, corpus.Validation), inSplit(examples, corpus.Test)
 	l.logContenders(contenders, examples, "Balanced accuracy", func(score func(*Example) float64) float64 {
 		return matchedAccuracy(test, score, bestCutOff(validation, score))
@@ -107,8 +108,8 @@ func heldOut(examples []*Example) []*Example {
 	return where(examples, func(e *Example) bool { return e.Split == corpus.Test || e.Set == projects })
 }
 
-// juryContenders returns the verdict, and then each of its two models alone.
-func juryContenders(jury *model.Jury, outcomes map[*Example]scored, transformer string) []contender {
+// juryContenders returns the verdict, and then each of its models alone.
+func juryContenders(jury *model.Jury, outcomes map[*Example]scored, names ...string) []contender {
 	highest := func(logits model.Logits) float64 {
 		for kind, threshold := range jury.Thresholds {
 			if math.IsInf(threshold, 1) {
@@ -117,11 +118,11 @@ func juryContenders(jury *model.Jury, outcomes map[*Example]scored, transformer 
 		}
 		return slices.Max(logits[:])
 	}
-	return []contender{
-		{"verdict", func(e *Example) float64 { return jury.Judge(outcomes[e].neural, outcomes[e].linear).Score }},
-		{transformer, func(e *Example) float64 { return highest(outcomes[e].neural) }},
-		{"patterns", func(e *Example) float64 { return highest(outcomes[e].linear) }},
+	contenders := []contender{{"verdict", func(e *Example) float64 { return jury.Judge(outcomes[e].opinions).Score }}}
+	for index, name := range names {
+		contenders = append(contenders, contender{name, func(e *Example) float64 { return highest(outcomes[e].opinions[index]) }})
 	}
+	return contenders
 }
 
 func lengthAndEra(e *Example) []float64 { return []float64{float64(e.Length), float64(e.Era)} }

@@ -68,14 +68,16 @@ func fitPatterns[T exampled](items []T) (*model.Patterns, *nn.Params, error) {
 			patterns.Rarity.Data[bucket] = float32(math.Log(float64(len(items)) / count))
 		}
 	}
-	weights := trainingWeights(items)
-	vectors := mapped(items, func(item T) []model.Term { return patterns.Vector(item.example().bags) })
+	vectors := map[*Example][]model.Term{}
+	for _, item := range items {
+		vectors[item.example()] = patterns.Vector(item.example().bags)
+	}
 	for kind := range model.Kinds {
+		informative := where(items, func(e *Example) bool { return e.informs(kind) })
 		var problem sparseProblem
-		for index, item := range items {
-			if e := item.example(); e.informs(kind) {
-				problem = append(problem, sparseRow{vectors[index], e.Malicious, weights[index]})
-			}
+		for index, weight := range kindWeights(informative) {
+			e := informative[index].example()
+			problem = append(problem, sparseRow{vectors[e], e.Malicious, weight})
 		}
 		if err := problem.solve(patterns.Weights.Row(int(kind))); err != nil {
 			return nil, nil, err
@@ -95,7 +97,7 @@ type sparseProblem []sparseRow
 
 // loss returns the weighted cross-entropy plus a small penalty on the weights, and fills in its slopes.
 func (p sparseProblem) loss(slopes, weights []float64) float64 {
-	const l2 = 0.01
+	const l2 = 0.03
 	floats.ScaleTo(slopes, l2, weights)
 	total := floats.Dot(slopes, weights) / 2
 	for _, row := range p {
@@ -129,21 +131,22 @@ func (p sparseProblem) solve(into []float32) error {
 	return nil
 }
 
-// A scored example has the logits of two models that did not train on it.
+// A scored example has the opinions of models that did not train on it.
 type scored struct {
 	*Example
-	neural, linear model.Logits
+	opinions []model.Logits
 }
 
-// fitJury weighs the two models by a logistic regression in which each kind has its own bias. It sets no thresholds.
+// fitJury weighs the models by a logistic regression in which each kind has its own bias.
+// The thresholds undo the biases, so that each stands for the same odds.
 func fitJury(examples []scored) (*model.Jury, error) {
 	var data classical.Data
 	for index, weight := range trainingWeights(examples) {
 		for kind := range model.Kinds {
 			if e := examples[index]; e.informs(kind) {
-				var biases [model.Kinds]float64
-				biases[kind] = 1
-				data.Add(append([]float64{e.neural[kind], e.linear[kind]}, biases[:]...), e.Malicious, weight)
+				row := make([]float64, model.Kinds)
+				row[kind] = 1
+				data.Add(append(row, mapped(e.opinions, func(logits model.Logits) float64 { return logits[kind] })...), e.Malicious, weight)
 			}
 		}
 	}
@@ -151,10 +154,12 @@ func fitJury(examples []scored) (*model.Jury, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &model.Jury{Version: model.Version, Neural: regression.Weights[0], Linear: regression.Weights[1]}, nil
+	jury := &model.Jury{Version: model.Version, Weights: regression.Weights[model.Kinds:]}
+	floats.ScaleTo(jury.Thresholds[:], -1, regression.Weights[:model.Kinds])
+	return jury, nil
 }
 
 // threshold returns a joint logit for a kind that at most the given share of the examples reach.
 func threshold(jury *model.Jury, kind model.Kind, examples []scored, share float64) float64 {
-	return metrics.CutOff(mapped(examples, func(e scored) float64 { return jury.Join(e.neural, e.linear)[kind] }), share)
+	return metrics.CutOff(mapped(examples, func(e scored) float64 { return jury.Join(e.opinions)[kind] }), share)
 }

@@ -15,24 +15,27 @@ func matchedAUC[T exampled](items []T, score func(T) float64) float64 {
 func flagged(jury *model.Jury, examples []scored) metrics.Interval {
 	count := 0
 	for _, e := range examples {
-		count += rank(jury.Judge(e.neural, e.linear).Suspicious())
+		count += rank(jury.Judge(e.opinions).Suspicious())
 	}
 	return metrics.Proportion(count, len(examples))
 }
 
 // logValidation shows what tuning may look at.
 func (l *Lab) logValidation(jury *model.Jury, unseen []scored) {
+	l.logf("jury: weights %.2f, thresholds %.2f", jury.Weights, jury.Thresholds)
 	for kind := range model.Kinds {
 		informative := where(unseen, func(e *Example) bool { return e.informs(kind) })
 		positives := where(informative, func(e *Example) bool { return e.Malicious })
 		if len(positives) == 0 {
 			continue
 		}
-		l.logf("%-14s AUC: transformer %.3f, patterns %.3f, joint %.3f, verdict %.3f; recall %v of %d", kind,
-			matchedAUC(informative, func(e scored) float64 { return e.neural[kind] }),
-			matchedAUC(informative, func(e scored) float64 { return e.linear[kind] }),
-			matchedAUC(informative, func(e scored) float64 { return jury.Join(e.neural, e.linear)[kind] }),
-			matchedAUC(informative, func(e scored) float64 { return jury.Judge(e.neural, e.linear).Score }),
+		var alone []float64
+		for index := range jury.Weights {
+			alone = append(alone, matchedAUC(informative, func(e scored) float64 { return e.opinions[index][kind] }))
+		}
+		l.logf("%-14s AUC: each model %.3f, joint %.3f, verdict %.3f; recall %v of %d", kind, alone,
+			matchedAUC(informative, func(e scored) float64 { return jury.Join(e.opinions)[kind] }),
+			matchedAUC(informative, func(e scored) float64 { return jury.Judge(e.opinions).Score }),
 			flagged(jury, positives), len(positives))
 	}
 	ordinary := where(unseen, func(e *Example) bool { return !e.Malicious })

@@ -7,7 +7,10 @@ import (
 	"math/rand/v2"
 	"os"
 
+	"gonum.org/v1/gonum/floats"
+
 	"solward/internal/lab/corpus"
+	"solward/internal/lab/metrics"
 	"solward/internal/lab/stages"
 	"solward/models/intent"
 	model "solward/models/malicious"
@@ -19,9 +22,6 @@ const (
 	// sourceTokens bounds what one step reads of a contract. A longer one gives a random part of its functions.
 	sourceTokens = 2500
 )
-
-// sourceShares divides among the kinds the share of ordinary sources that may be flagged. No bot has source.
-var sourceShares = map[model.Kind]float64{model.Ponzi: 0.006, model.RugPull: 0.012, model.Honeypot: 0.002}
 
 // TrainSource trains the models that read source, and fits their jury on the validation split.
 func (l *Lab) TrainSource(ctx context.Context) error {
@@ -49,21 +49,31 @@ func (l *Lab) TrainSource(ctx context.Context) error {
 	if err := errors.Join(err, params.UnmarshalBinary(adapters)); err != nil {
 		return err
 	}
-	unseen := all.score(reader, patterns, validation)
-	jury, err := fitJury(unseen)
+	unseen := all.score(&model.SourceModel{Reader: reader, Patterns: patterns}, validation)
+	jury, err := fitSourceJury(unseen)
 	if err != nil {
 		return err
 	}
-	ordinary := where(unseen, func(e *Example) bool { return !e.Malicious })
-	jury.Thresholds[model.Bot] = math.Inf(1)
-	for kind, share := range sourceShares {
-		jury.Thresholds[kind] = threshold(jury, kind, ordinary, share)
-	}
-	l.logf("jury: %+v", *jury)
 	l.logValidation(jury, unseen)
 	return errors.Join(
 		os.WriteFile(l.shipped(model.AdaptersFile), adapters, 0o600),
 		stages.Save(l.shipped(model.SourcePatternsFile), patternParams), saveValue(l.shipped(model.SourceJuryFile), jury))
+}
+
+// fitSourceJury reports every kind from the same odds. One split has too few sources to give each kind its own share.
+func fitSourceJury(unseen []scored) (*model.Jury, error) {
+	jury, err := fitJury(unseen)
+	if err != nil {
+		return nil, err
+	}
+	// No bot has source.
+	jury.Thresholds[model.Bot] = math.Inf(1)
+	margins := mapped(where(unseen, func(e *Example) bool { return !e.Malicious }), func(e scored) float64 {
+		_, margin := jury.Closest(e.opinions)
+		return margin
+	})
+	floats.AddConst(metrics.CutOff(margins, allowedFlags), jury.Thresholds[:])
+	return jury, nil
 }
 
 func (s *sources) adaptation(reader *model.SourceReader, params *nn.Params, training []*source) nn.Training {
@@ -88,15 +98,15 @@ func (s *sources) adaptation(reader *model.SourceReader, params *nn.Params, trai
 }
 
 // score encodes each distinct function once.
-func (s *sources) score(reader *model.SourceReader, patterns *model.Patterns, examples []*source) []scored {
+func (s *sources) score(trained *model.SourceModel, examples []*source) []scored {
 	vectors := map[int][]float32{}
 	return mapped(examples, func(each *source) scored {
 		own := mapped(each.Functions, func(index int) []float32 {
 			if vectors[index] == nil {
-				vectors[index] = intent.Encode(reader.Encoder, s.Functions[index:index+1])[0]
+				vectors[index] = intent.Encode(trained.Reader.Encoder, s.Functions[index:index+1])[0]
 			}
 			return vectors[index]
 		})
-		return scored{&each.Example, reader.Head.Logits(own), patterns.Logits(each.bags)}
+		return scored{&each.Example, trained.Opinions(s.tokens(each), own)}
 	})
 }

@@ -1,0 +1,102 @@
+package scan
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"solward/analyzers"
+	"solward/analyzers/evm"
+	"solward/analyzers/intents"
+	"solward/analyzers/rules"
+	"solward/solc"
+)
+
+// signatures has a line for each common selector. `solward-lab malicious signatures` writes it.
+//
+//go:embed signatures.txt
+var signatures string
+
+// An Analysis is what interpreting runtime code shows: findings for the user, and traits for the models.
+type Analysis struct {
+	// Findings is sorted by selector.
+	Findings []Finding
+	Problems []string
+	Traits   []string
+}
+
+// Analyse interprets runtime code.
+func Analyse(runtime []byte) Analysis {
+	analysis := Analysis{Findings: []Finding{}, Problems: []string{}}
+	if err := analysis.interpret(runtime); err != nil {
+		analysis.Problems = append(analysis.Problems, "weaknesses and intents were not analysed: "+err.Error())
+	}
+	slices.SortStableFunc(analysis.Findings, func(a, b Finding) int { return cmp.Compare(a.Selector, b.Selector) })
+	return analysis
+}
+
+func (a *Analysis) interpret(runtime []byte) (err error) {
+	defer func() {
+		// Anyone can deploy any bytes. A fault of ours on them must neither end a stream nor pass as clean.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("internal error: %v", cause)
+		}
+	}()
+	contract := evm.Analyse(&solc.Contract{Runtime: &solc.Code{Bytes: runtime}})
+	evidence := intents.Gather(contract)
+	a.Traits = traitsOf(contract, evidence)
+	a.addProblems(contract)
+	a.addIntents(evidence)
+	return a.addWeaknesses(contract)
+}
+
+func (a *Analysis) addWeaknesses(contract *evm.Contract) error {
+	for _, rule := range rules.All {
+		for _, candidate := range rule.Find(contract) {
+			finding, shown, err := analyzers.Score(candidate, "")
+			if err != nil {
+				return err
+			} else if shown {
+				a.addFinding(candidate.Event.Entry, finding)
+			}
+		}
+	}
+	return nil
+}
+
+func (a *Analysis) addIntents(all []intents.Evidence) {
+	for _, evidence := range intents.Strongest(all) {
+		finding := analyzers.Finding{Rule: evidence.Intent.Rule(), Severity: analyzers.Info, Confidence: evidence.Strength, Message: evidence.Message}
+		if evidence.Endangers() {
+			finding.Severity = analyzers.Warning
+		}
+		if evidence.Holds() {
+			a.addFinding(evidence.Effect.Entry, finding)
+		}
+	}
+}
+
+// addProblems names the entry points that the analysis gave up on, in one line for each cause.
+func (a *Analysis) addProblems(contract *evm.Contract) {
+	names := map[string][]string{}
+	for _, entry := range contract.Entries {
+		if entry.Err != nil {
+			names[entry.Err.Error()] = append(names[entry.Err.Error()], entry.Name())
+		}
+	}
+	for _, cause := range slices.Sorted(maps.Keys(names)) {
+		a.Problems = append(a.Problems, fmt.Sprintf("not fully analysed, since %s: %s", cause, strings.Join(names[cause], ", ")))
+	}
+}
+
+func (a *Analysis) addFinding(entry *evm.Entry, found analyzers.Finding) {
+	finding := findingOf(found)
+	finding.Selector = entry.Name()
+	if _, rest, known := strings.Cut(signatures, "\n"+finding.Selector+" "); known {
+		finding.Signature, _, _ = strings.Cut(rest, "\n")
+	}
+	a.Findings = append(a.Findings, finding)
+}
