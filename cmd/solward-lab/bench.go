@@ -2,9 +2,10 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -12,23 +13,26 @@ import (
 	"solward/internal/lab/corpus"
 )
 
-// The inputs that are made from OpenZeppelin.
+// The parts of the benchmark that are not a project.
 const (
-	oneFileInput = "erc20"
-	tenfoldInput = "openzeppelin-x10"
+	footprintPart = "footprint"
+	oneFilePart   = "erc20"
+	tenfoldPart   = "openzeppelin-x10"
+	commandsPart  = "commands"
+	editorPart    = "editor"
 )
 
 func init() {
+	all := []string{footprintPart, oneFilePart, "openzeppelin", "aave-v3", "solmate", "erc721a", tenfoldPart, commandsPart, editorPart}
 	command := &cobra.Command{
-		Use:   "bench INPUT...",
-		Short: "Time the command line beside Slither, forge lint and solhint",
-		Long: `Time cold runs, reruns and commits. An INPUT is ` + oneFileInput + `, openzeppelin, aave-v3, solady, ` + tenfoldInput + `,
-or a folder whose imports are all relative. slither, forge and solhint must be on PATH.`,
-		Args: cobra.MinimumNArgs(1),
+		Use:   "bench [PART...]",
+		Short: "Time the command line and the language server beside their peers",
+		Long: "Time solward beside Slither, forge lint, solhint and Wake, which must be on PATH. Without a PART, all of these run:\n\n  " +
+			strings.Join(all, " ") + "\n\nA PART may also be a folder whose imports are all relative.",
 	}
 	program := command.Flags().String("solward", "solward", "the program to measure")
-	runs := command.Flags().Int("runs", 3, "rounds of each cold run")
-	command.RunE = func(command *cobra.Command, inputs []string) error {
+	runs := command.Flags().Int("runs", 3, "rounds of each job that takes seconds")
+	command.RunE = func(command *cobra.Command, parts []string) error {
 		path, err := exec.LookPath(*program)
 		if err != nil {
 			return err
@@ -36,32 +40,75 @@ or a folder whose imports are all relative. slither, forge and solhint must be o
 		if path, err = filepath.Abs(path); err != nil {
 			return err
 		}
-		subjects := make([]bench.Subject, len(inputs))
-		for index, input := range inputs {
-			if subjects[index], err = benchSubject(command.Context(), input); err != nil {
-				return fmt.Errorf("%s: %w", input, err)
-			}
+		if len(parts) == 0 {
+			parts = all
 		}
-		return bench.Bench{Solward: path, Runs: max(*runs, 1), Out: command.OutOrStdout()}.Run(command.Context(), subjects)
+		openZeppelin, err := benchSubject(command.Context(), "openzeppelin")
+		if err != nil {
+			return err
+		}
+		run := benchRun{bench.Bench{Solward: path, Runs: max(*runs, 1), Out: command.OutOrStdout()}, openZeppelin}
+		run.WriteHeader()
+		return run.parts(command.Context(), parts)
 	}
 	root.AddCommand(command)
 }
 
-func benchSubject(ctx context.Context, input string) (bench.Subject, error) {
-	switch {
-	case input == oneFileInput:
-		openZeppelin, err := benchSubject(ctx, "openzeppelin")
-		return bench.OneFile(openZeppelin), err
-	case input == tenfoldInput:
-		openZeppelin, err := benchSubject(ctx, "openzeppelin")
-		return bench.Repeat(openZeppelin, 10), err
-	case corpus.IsProject(input):
-		folder, err := corpus.Project(ctx, folders, input)
-		if err != nil {
-			return bench.Subject{}, err
-		}
-		return bench.Load(folder)
-	default:
-		return bench.Load(input)
+type benchRun struct {
+	bench.Bench
+	openZeppelin bench.Subject
+}
+
+func (r benchRun) parts(ctx context.Context, parts []string) error {
+	if at := slices.Index(parts, footprintPart); at >= 0 {
+		return r.Footprint(ctx, r.openZeppelin, func() error { return r.parts(ctx, slices.Concat(parts[:at], parts[at+1:])) })
 	}
+	for _, part := range parts {
+		if err := r.part(ctx, part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r benchRun) part(ctx context.Context, part string) error {
+	switch part {
+	case oneFilePart:
+		return r.Check(ctx, bench.OneFile(r.openZeppelin))
+	case tenfoldPart:
+		return r.Check(ctx, bench.Repeat(r.openZeppelin, 10))
+	case commandsPart:
+		return r.Commands(ctx, bench.OneFile(r.openZeppelin))
+	case editorPart:
+		return r.editor(ctx)
+	}
+	subject, err := benchSubject(ctx, part)
+	if err != nil {
+		return err
+	}
+	return r.Check(ctx, subject)
+}
+
+func (r benchRun) editor(ctx context.Context) error {
+	uniswap, err := corpus.Project(ctx, folders, "v4-core")
+	if err != nil {
+		return err
+	}
+	for _, document := range bench.Documents(r.openZeppelin, uniswap) {
+		if err := r.Editor(ctx, document); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func benchSubject(ctx context.Context, name string) (bench.Subject, error) {
+	folder, err := filepath.Abs(name)
+	if corpus.IsProject(name) {
+		folder, err = corpus.Project(ctx, folders, name)
+	}
+	if err != nil {
+		return bench.Subject{}, err
+	}
+	return bench.Load(filepath.Base(name), folder)
 }

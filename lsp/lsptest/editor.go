@@ -20,6 +20,8 @@ type Editor struct {
 	protocol.Server
 	Conn    jsonrpc2.Conn
 	buffers map[uri.URI]*buffer
+	// Configuration answers a server that asks for its settings. It must be set before the server is initialized.
+	Configuration any
 
 	mutex sync.Mutex
 	heard Heard
@@ -91,6 +93,8 @@ func (e *Editor) hear(_ context.Context, request *jsonrpc2.Request) (result any,
 		var params protocol.ShowMessageParams
 		err = protocol.Unmarshal(raw, &params)
 		e.heard.Messages = append(e.heard.Messages, params.Message)
+	case protocol.MethodWorkspaceConfiguration:
+		result = []any{e.Configuration}
 	case protocol.MethodProgress:
 		e.heard.Progress = append(e.heard.Progress, string(raw))
 	case protocol.MethodWindowShowDocument:

@@ -44,16 +44,13 @@ func Measure(ctx context.Context, command *exec.Cmd, statuses ...int) (Cost, err
 	if err := command.Start(); err != nil {
 		return Cost{}, err
 	}
-	sampling, stop := context.WithCancel(ctx)
-	peak := make(chan int)
-	go func() { peak <- peakMemory(sampling, command.Process.Pid) }()
+	peak := peakMemory(ctx, command.Process.Pid, treeMemory)
 	output, _ := io.ReadAll(io.TeeReader(stdout, copied)) // A failure shows in the exit status.
 	// The process has ended but has not been waited for, so its times can still be read.
 	cost := Cost{Children: childrensTime(command.Process.Pid)}
 	err = command.Wait()
 	cost.Wall, cost.CPU = time.Since(started), command.ProcessState.UserTime()+command.ProcessState.SystemTime()
-	stop()
-	cost.Memory = <-peak
+	cost.Memory = peak()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && slices.Contains(statuses, exit.ExitCode()) {
 		err = nil
 	}
@@ -81,30 +78,48 @@ func childrensTime(pid int) time.Duration {
 	return time.Duration(statField(pid, cutime)+statField(pid, cstime)) * clockTick
 }
 
-func peakMemory(ctx context.Context, pid int) (peak int) {
-	for {
-		select {
-		case <-time.After(memoryInterval):
-			peak = max(peak, treeMemory(pid))
-		case <-ctx.Done():
-			return peak
+// peakMemory starts sampling, and returns a function that ends that and gives the highest sample.
+func peakMemory(ctx context.Context, pid int, sample func(pid int) int) func() int {
+	ctx, stop := context.WithCancel(ctx)
+	result := make(chan int, 1)
+	go func() {
+		for peak := 0; ; {
+			select {
+			case <-time.After(memoryInterval):
+				peak = max(peak, sample(pid))
+			case <-ctx.Done():
+				result <- peak
+				return
+			}
 		}
-	}
+	}()
+	return func() int { stop(); return <-result }
+}
+
+func residentMemory(pid int) int {
+	const rss = 24
+	return statField(pid, rss) * os.Getpagesize()
 }
 
 func treeMemory(pid int) int {
-	const rss = 24
-	total := statField(pid, rss) * os.Getpagesize()
+	total := residentMemory(pid)
+	for _, child := range childrenOf(pid) {
+		total += treeMemory(child)
+	}
+	return total
+}
+
+func childrenOf(pid int) (ids []int) {
 	lists, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", pid))
 	for _, list := range lists {
 		children, _ := os.ReadFile(list)
 		for field := range strings.FieldsSeq(string(children)) {
 			if child, err := strconv.Atoi(field); err == nil {
-				total += treeMemory(child)
+				ids = append(ids, child)
 			}
 		}
 	}
-	return total
+	return ids
 }
 
 // median takes the median of each figure on its own.

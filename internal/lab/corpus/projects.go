@@ -16,6 +16,8 @@ var projectPackages = map[string][]string{
 	"solady":                   {"solady@0.1.26"},
 	"v4-core":                  {"@uniswap/v4-core@1.0.2"},
 	"aave-v3":                  {"@aave/core-v3@1.19.3"},
+	"solmate":                  {"solmate@6.8.0"},
+	"erc721a":                  {"erc721a@4.3.0"},
 	"v3-periphery": {
 		"@uniswap/v3-periphery@1.4.4", "@openzeppelin/contracts@3.4.2-solc-0.7", "@uniswap/lib@4.0.1-alpha",
 		"@uniswap/v2-core@1.0.1", "@uniswap/v3-core@1.0.0", "base64-sol@1.0.1",

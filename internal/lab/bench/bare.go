@@ -1,4 +1,4 @@
-package editorbench
+package bench
 
 import (
 	"context"
@@ -13,26 +13,23 @@ import (
 
 // bareCompile times what any tool must ask of solc to see a file's bytecode: the unchanged sources, with the
 // optimizer off, for the file's syntax tree and one contract's runtime code and source map.
-func bareCompile(ctx context.Context, compiler *solc.Compiler, subject Subject, text string) (time.Duration, error) {
-	snapshot := project.Disk(map[string]string{subject.Path: text})
-	job := compiler.Plan(snapshot, []string{subject.Path}, project.Options{Roots: []string{subject.Root}})[0]
-	if job.Version == nil {
-		return 0, fmt.Errorf("%s: %s", subject.Path, job.Targets[0].Problems[0].Message)
-	}
-	input, err := bareInput(job, subject)
+func (t *typist) bareCompile(ctx context.Context, compiler *solc.Compiler, text string) (Cost, error) {
+	options := project.Options{Roots: []string{t.site.dir}, Version: t.site.version}
+	job := compiler.Plan(project.Disk(map[string]string{t.path: text}), []string{t.path}, options)[0]
+	input, err := bareInput(job, t.document.Contract)
 	if err != nil {
-		return 0, err
+		return Cost{}, err
 	}
 	started := time.Now()
 	output, err := compiler.Pool.Run(ctx, job.Version, input)
 	elapsed := time.Since(started)
 	if err == nil && !strings.Contains(string(output), `"sourceMap"`) {
-		err = fmt.Errorf("%s does not compile: %.300s", subject.Path, output)
+		err = fmt.Errorf("%s does not compile: %.300s", t.path, output)
 	}
-	return elapsed, err
+	return Cost{Wall: elapsed}, err
 }
 
-func bareInput(job *project.Job, subject Subject) ([]byte, error) {
+func bareInput(job *project.Job, contract string) ([]byte, error) {
 	type object = map[string]any
 	sources, remappings := object{}, []string{}
 	for _, file := range job.Files() {
@@ -45,9 +42,9 @@ func bareInput(job *project.Job, subject Subject) ([]byte, error) {
 	}
 	return json.Marshal(object{"language": "Solidity", "sources": sources, "settings": object{
 		"remappings": remappings,
-		"outputSelection": object{subject.Path: object{
-			"":               []string{"ast"},
-			subject.Contract: []string{"evm.deployedBytecode.object", "evm.deployedBytecode.sourceMap"},
+		"outputSelection": object{job.Targets[0].Path: object{
+			"":       []string{"ast"},
+			contract: []string{"evm.deployedBytecode.object", "evm.deployedBytecode.sourceMap"},
 		}},
 	}})
 }
