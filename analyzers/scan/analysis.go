@@ -53,18 +53,44 @@ func (a *Analysis) interpret(runtime []byte) (err error) {
 	return a.addWeaknesses(contract)
 }
 
+// addWeaknesses reports a faulty instruction once, under the first entry point that runs it.
 func (a *Analysis) addWeaknesses(contract *evm.Contract) error {
 	for _, rule := range rules.All {
+		reported := map[int]bool{}
 		for _, candidate := range rule.Find(contract) {
+			if reported[candidate.Event.PC()] || rule.Name == "access-control" && isOpenWhileUnset(candidate.Event) {
+				continue
+			}
 			finding, shown, err := analyzers.Score(candidate, "")
 			if err != nil {
 				return err
 			} else if shown {
+				reported[candidate.Event.PC()] = true
 				a.addFinding(candidate.Event.Entry, finding)
 			}
 		}
 	}
 	return nil
+}
+
+// isOpenWhileUnset matches the check "the caller is the owner, or there is none yet". Runtime code does not show
+// the constructor, which as a rule has set one.
+func isOpenWhileUnset(event *evm.Event) bool {
+	for condition := range event.Conditions.All() {
+		var owners, unset []*evm.Term
+		for literal := range condition.Term.Literals() {
+			value, holds := literal.Tested()
+			if _, account, compared := value.ComparedWithSender(); compared && holds {
+				owners = append(owners, account.Bare())
+			} else if !holds {
+				unset = append(unset, value.Bare())
+			}
+		}
+		if slices.ContainsFunc(owners, func(owner *evm.Term) bool { return slices.Contains(unset, owner) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func (a *Analysis) addIntents(all []intents.Evidence) {

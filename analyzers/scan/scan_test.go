@@ -84,6 +84,30 @@ func TestFindingsStandOnTheirSelectors(t *testing.T) {
 	}
 }
 
+func TestBareCodeRaisesNoNeedlessWarning(t *testing.T) {
+	for name, test := range map[string]struct {
+		members string
+		want    int
+	}{
+		"an owner whom the constructor sets": {`address owner = msg.sender;
+			function hand(address to) external { require(owner == address(0) || msg.sender == owner); owner = to; }
+			function end() external { require(msg.sender == owner); selfdestruct(payable(owner)); }`, 0},
+		"an owner whom anyone sets": {`address owner; function hand(address to) external { owner = to; }
+			function end() external { require(msg.sender == owner); selfdestruct(payable(owner)); }`, 1},
+		"one fault behind two selectors": {`uint paid; function pay() private { paid++; payable(msg.sender).send(1); }
+			function a() external { pay(); } function b() external { pay(); }`, 1},
+		"approveAndCall": {`mapping(address => mapping(address => uint)) allowed;
+			function approveAndCall(address spender, uint amount, bytes calldata data) external { allowed[msg.sender][spender] = amount;
+			(bool done,) = spender.call(abi.encodeWithSignature("receiveApproval(address,uint256,address,bytes)", msg.sender, amount, this, data));
+			require(done); }`, 0},
+	} {
+		code := solctest.Source(t, "pragma solidity ^0.8.0; contract C {"+test.members+"}").Contracts[0].Runtime.Bytes
+		if got := Analyse(code).Findings; len(got) != test.want {
+			t.Errorf("%s: got %+v, want %d findings", name, got, test.want)
+		}
+	}
+}
+
 func TestEveryFormOfTheSameCodeGivesTheSameResult(t *testing.T) {
 	runtime := compiled(t, "Bank").Runtime.Bytes
 	want, digits := must(t)(Bytecode(runtime)), hex.EncodeToString(runtime)
