@@ -65,6 +65,9 @@ func runWriteTests(command *cobra.Command, args, rules []string) error {
 	}
 	if len(findings) == 0 {
 		fmt.Println("There is no finding to write a test for.")
+		if hidden := outcome.Baselined + outcome.Suppressed; hidden > 0 {
+			fmt.Printf("Comments or the baseline hide %s.\n", report.Count(hidden, "finding"))
+		}
 	}
 	return nil
 }

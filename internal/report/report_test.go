@@ -125,6 +125,15 @@ func TestUsersTextStaysText(t *testing.T) {
 	})
 }
 
+func TestHintNamesTheGravestRule(t *testing.T) {
+	report := &analyzers.Report{Findings: []analyzers.Finding{
+		{Rule: "intent-mint", Severity: analyzers.Info}, {Rule: "reentrancy", Severity: analyzers.Warning},
+	}}
+	if text := render(t, "text", report, ""); !strings.HasSuffix(text, "solward explain reentrancy\n") {
+		t.Errorf("got %s", text)
+	}
+}
+
 func FuzzExcerpt(f *testing.F) {
 	f.Add("\tx = 1; // \x1b[2J 漢字", 1, 6)
 	f.Add(strings.Repeat("é = 1; ", 500), 2001, 2006)

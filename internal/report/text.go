@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -69,7 +70,8 @@ func asText(report *analyzers.Report, options Options) string {
 	}
 	fmt.Fprintln(p, p.paint(outcome, summary(report)))
 	if len(report.Findings) > 0 {
-		fmt.Fprintln(p, p.paint(faint, "For causes and fixes, run: solward explain "+report.Findings[0].Rule))
+		gravest := slices.MaxFunc(report.Findings, func(a, b analyzers.Finding) int { return a.Severity.Compare(b.Severity) })
+		fmt.Fprintln(p, p.paint(faint, "For causes and fixes, run: solward explain "+gravest.Rule))
 	}
 	return p.String()
 }
