@@ -16,7 +16,7 @@ func (r *roles) judgeBalance(o *opening, write *evm.Write) {
 	name, entry, account := quoteVariable(write.Variable), write.Entry, write.Keys[0]
 	added, subtracted := write.Change()
 	o.flags["moves-funds"] = true
-	takes := subtracted != nil || write.Value.Is(0) && paysCaller(entry)
+	takes := subtracted != nil && !isCutOfCredit(write) || write.Value.Is(0) && paysCaller(entry)
 	switch {
 	case takes && isInput(account) && !consultsSpender(entry, account) && !paysOut(entry, account):
 		o.explain("take-balance", textbook, "take from any account's entry in "+name+" without its consent", nil, "")
@@ -31,6 +31,23 @@ func (r *roles) judgeBalance(o *opening, write *evm.Write) {
 			o.strength = doubtful
 		}
 	}
+}
+
+// isCutOfCredit reports whether a debit only takes back a share of what the call has just credited, as a fee on a transfer does.
+func isCutOfCredit(debit *evm.Write) bool {
+	_, cut := debit.Change()
+	isShareOf := func(amount *evm.Term) bool {
+		for part := range cut.Parts(evm.FromInput) {
+			if part.Op == evm.Div && part.Args[0].Contains(amount.Bare()) {
+				return true
+			}
+		}
+		return false
+	}
+	return slices.ContainsFunc(debit.Entry.Writes, func(credit *evm.Write) bool {
+		added, _ := credit.Change()
+		return added != nil && credit.Same(debit.Place) && credit.Dominates(&debit.Event) && isShareOf(added)
+	})
 }
 
 // isRationed reports whether more than a pause switch limits a free credit. A cap on the supply is no ration for a

@@ -244,15 +244,22 @@ func isCheckedDebit(write *evm.Write) bool {
 	return subtracted != nil && write.Bounds().AtMost(subtracted, write.Previous)
 }
 
+// concernsCaller reports whether a call can be what the caller's record is spent on: it pays, or is told of the caller,
+// an argument or the record.
+func concernsCaller(call *evm.Call, record *evm.Write) bool {
+	return makesPayment(call) || call.Data.From(evm.FromCaller|evm.FromInput) || call.Data.Reads(record.Variable)
+}
+
 // settlesClaim reports whether the late write ends the right to the call: it debits the caller, sets the flag that
-// allowed the call, or clears the Ether that was paid. A token's housekeeping during a transfer does none of these.
+// allowed the call, or clears the Ether that was paid. A token's housekeeping in a transfer or an approval does none of these.
 func settlesClaim(call *evm.Call, e exposure) bool {
-	if isInTokenTransfer(call) {
+	if isInTokenTransfer(call) || isAllowance(e.write.Variable) && !makesPayment(call) {
 		return false
 	}
 	paysEther := call.SendsEther() && !call.HasSelector
 	// A debit that is checked afresh cannot be spent twice, unless the old value also sizes the call.
-	debitsCaller := e.write.KeyedBy(evm.FromCaller) && !isInput(e.write.Value) && (e.reliance == sizing || !isCheckedDebit(e.write))
+	debitsCaller := e.write.KeyedBy(evm.FromCaller) && !isInput(e.write.Value) &&
+		(e.reliance == sizing || !isCheckedDebit(e.write)) && concernsCaller(call, e.write)
 	setsFlag := e.reliance == guarding && e.write.Value.Op == evm.Const && e.write.Bits <= 8
 	return debitsCaller || setsFlag || paysEther
 }

@@ -236,3 +236,19 @@ abstract contract LeavesTheCheckToHeirs {
 
     function _setOwner(address next) internal { owner = next; }
 }
+
+contract FeeFromRecipient {
+    mapping(address => uint256) private held;
+
+    function transfer(address to, uint256 amount) external {
+        held[msg.sender] -= amount;
+        held[to] += amount;
+        held[to] -= amount * 2 / 100;
+    }
+
+    function tip(address to, uint256 amount, uint256 fee) external {
+        held[msg.sender] -= amount;
+        held[to] += amount;
+        held[to] -= fee; // want "take from any account"
+    }
+}

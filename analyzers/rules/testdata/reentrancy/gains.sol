@@ -101,3 +101,26 @@ contract Rewarding {
         held[to] += amount;
     }
 }
+
+contract Housekeeping {
+    Strategy private immutable guard = Strategy(msg.sender);
+    mapping(address => mapping(address => uint256)) private allowed;
+    mapping(address => uint256) private points;
+
+    function lower(address spender, uint256 amount) external {
+        uint256 old = allowed[msg.sender][spender];
+        guard.screen(msg.sender, old - amount);
+        allowed[msg.sender][spender] = old - amount;
+    }
+
+    function spend(address holder, uint256 amount) external { allowed[holder][msg.sender] -= amount; }
+
+    // The call is the contract's own business, and gives the caller nothing.
+    function retire() external {
+        require(points[msg.sender] > 0);
+        guard.harvest();
+        points[msg.sender] = 0;
+    }
+
+    function earn() external payable { points[msg.sender] += msg.value; }
+}
