@@ -117,6 +117,11 @@ func (t *token) meaningOf(f *flow, l literal) (found test) {
 		found.kind = neutral
 	case f.party(value) != nobody:
 		found.kind = routine
+	case value.Op == evm.Equal && f.isTransferFrom() && value.From(evm.FromCaller) && slices.ContainsFunc(value.Args, t.isRouter):
+		// The router is the spender in every sale.
+		if l.holds {
+			found.kind = neutral
+		}
 	case value.Op == evm.Equal && f.party(value.Args[0]) != nobody:
 		found = t.classifyAccount(f, f.party(value.Args[0]), value.Args[1].Bare(), l.holds)
 	case value.Op == evm.Equal && f.party(value.Args[1]) != nobody:
@@ -240,7 +245,9 @@ func (t *token) classifyRecord(f *flow, l literal, variable *evm.Variable, side 
 	case isTimed && len(stamps) > 0:
 		if isRecent(l, stamps[0]) {
 			found.kind = tooSoon
-		} else if side == sender && isOverdue(l) && slices.ContainsFunc(stamps, func(stamp *evm.Write) bool { return stamp.Entry == f.Entry && f.holder(stamp.Place) == recipient }) {
+		} else if side == sender && isOverdue(l) && slices.ContainsFunc(stamps, func(stamp *evm.Write) bool {
+			return stamp.Entry == f.Entry && f.holder(stamp.Place) == recipient && f.possible(f.reaches(&stamp.Event))
+		}) {
 			found.kind = tooLate
 		}
 	case !isTimed && !isFlagTest(l.value):

@@ -65,11 +65,35 @@ func adminGuard(event *evm.Event) *evm.Place {
 	return nil
 }
 
+// isSecretlyGuarded reports whether an event depends on a hash of the caller or on arithmetic with it,
+// which hides the privileged account.
+func isSecretlyGuarded(event *evm.Event) bool {
+	for condition := range event.Conditions.All() {
+		test := literalOf(condition.Term)
+		if test.value.Op == evm.Equal && test.holds && test.value.From(evm.FromCaller) && !test.value.From(evm.FromOrigin|evm.FromInput) || picksByCaller(test.value, 0) {
+			return true
+		}
+	}
+	return false
+}
+
+// picksByCaller reports whether a value is made of constants alone, among which a test of the caller chooses.
+func picksByCaller(value *evm.Term, depth int) bool {
+	const deepest = 4
+	if value.Sources != 0 || depth == deepest {
+		return false
+	}
+	return value.Op == evm.Choice && value.Detail.From(evm.FromCaller) ||
+		slices.ContainsFunc(value.Args, func(arg *evm.Term) bool { return picksByCaller(arg, depth+1) })
+}
+
 // who names the accounts that can cause an event, as the subject of a sentence.
 func who(event *evm.Event) string {
 	switch guard := adminGuard(event); {
 	case event.Access() != evm.Anyone && event.Access() != evm.Admin:
 		return "An authorised caller"
+	case event.Access() != evm.Admin && isSecretlyGuarded(event):
+		return "An account that passes a disguised check"
 	case event.Access() != evm.Admin:
 		return "Anyone"
 	case guard == nil:

@@ -16,6 +16,8 @@ type rate struct {
 	// variable is nil for a rate that another contract gives.
 	variable *evm.Variable
 	move     *evm.Write
+	// isSecond is set for a multiplier or a weight, which applies on top of another rate.
+	isSecond bool
 }
 
 // fees finds the rates that someone can change and that decide how much of a transfer arrives.
@@ -68,10 +70,11 @@ func (t *token) rates(f *flow) (rates []rate) {
 				walk(arg, scale, move)
 			case value.Op == evm.Mul || value.Op == evm.Div:
 				if value.Op == evm.Mul && isOutsideSetting(arg) && scale != nil && !t.scales.readBy(arg) && !slices.ContainsFunc(t.shown, isOutsideSetting) {
-					rates = append(rates, rate{arg, scale, nil, move})
+					rates = append(rates, rate{arg, scale, nil, move, false})
 				}
+				isSecond := arg.From(evm.FromStorage) && !t.scales.readBy(value) && scalesAFee(f, value)
 				for place := range arg.Places() {
-					rates = append(rates, rate{arg, scale, place.Variable, move})
+					rates = append(rates, rate{arg, scale, place.Variable, move, isSecond})
 				}
 			}
 		}
@@ -103,95 +106,83 @@ func (t *token) sources(variable *evm.Variable) []*evm.Variable {
 }
 
 func (t *token) feeSetters(fee rate, source *evm.Variable) (found []Evidence) {
+	if fee.factor != fee.scale && fee.scale.Reads(source) {
+		// A rate that is worked out from its own divisor stays the same share.
+		return nil
+	}
 	for _, setter := range t.setters(source) {
-		if setter.Value.From(evm.FromClock) || setter.Value.Is(0) {
+		if setter.Value.From(evm.FromClock) || setter.Value.Is(0) || setter.Value.From(evm.FromInput) && isInitializing(setter) {
 			continue
 		}
 		evidence := Evidence{Intent: intent.Fee, Strength: firm, Effect: lastRead(fee.variable, fee.move), Setter: &setter.Event}
 		name := source.Name()
-		ceiling, bounded := ceilingOf(setter.Value, orderingsAround(&setter.Event), 0)
-		if atUse, capped := ceilingOf(fee.factor, orderingsAround(&fee.move.Event), 0); capped && !math.IsInf(atUse, 1) && fee.factor != fee.scale {
-			ceiling, bounded = min(ceiling, atUse), true
-		}
-		scale, scaled := 0.0, false
-		if fee.scale != nil && fee.scale != fee.factor {
-			scale, scaled = fixedValue(fee.scale)
-		}
-		switch share := ceiling / scale; {
+		switch share, bounded := fee.highestShare(setter); {
 		case !setter.Value.From(evm.FromInput):
 			evidence.Strength = likely
 			evidence.Message = power(evidence.Setter, "switch the transfer fee `%s` to a preset rate", name)
 		case fee.factor == fee.scale:
 			evidence.Strength = likely
 			evidence.Message = power(evidence.Setter, "change the transfer fee by setting its divisor `%s`", name)
-		case ceiling == 0:
+		case share == 0:
 			continue
-		case scaled && share < 1:
+		case share < 1:
 			evidence.Message = power(evidence.Setter, "set the transfer fee `%s` to at most %s%%", name, strconv.FormatFloat(100*share, 'g', 3, 64))
-		case bounded && (!scaled || math.IsInf(ceiling, 1)):
+		case bounded && (math.IsInf(share, 1) || fee.isSecond), fee.isSecond && fee.setsScale(setter) != nil:
 			evidence.Message = power(evidence.Setter, "change the transfer fee `%s` up to a limit", name)
 		default:
 			evidence.Uncapped = true
-			evidence.Message = power(evidence.Setter, "raise the transfer fee `%s` to 100%%", name)
+			evidence.Message = power(evidence.Setter, "raise the transfer fee to 100%% by setting `%s`", name)
 		}
 		found = append(found, evidence)
 	}
 	return found
 }
 
-// ceilingOf returns the most that a rate can be. Bounded is true if a check limits it, even one whose number is not known.
-func ceilingOf(value *evm.Term, checked []ordering, depth int) (ceiling float64, bounded bool) {
-	const deepest = 8
-	ceiling = math.Inf(1)
-	if value.Bits <= 16 {
-		ceiling = math.Exp2(float64(value.Bits)) - 1
+// highestShare returns the most of the amount that a setter's rate can take, which is infinite if it is not known.
+// Bounded is true if a check limits the rate.
+func (r rate) highestShare(setter *evm.Write) (share float64, bounded bool) {
+	checked := orderingsAround(&setter.Event)
+	ceiling, bounded := ceilingOf(setter.Value, checked, 0)
+	if atUse, capped := ceilingOf(r.factor, orderingsAround(&r.move.Event), 0); capped && !math.IsInf(atUse, 1) && r.factor != r.scale {
+		ceiling, bounded = min(ceiling, atUse), true
 	}
-	if number, ok := fixedValue(value); ok {
-		return number, true
+	if ceiling == 0 {
+		return 0, true
 	}
-	value = value.Bare()
+	if r.scale == nil {
+		return math.Inf(1), bounded
+	}
+	if scale, isFixed := fixedValue(r.scale); isFixed {
+		return ceiling / scale, bounded
+	}
+	isScale := func(value *evm.Term) bool { return value == r.scale.Bare() || value == r.setsScale(setter) }
 	for _, order := range checked {
-		if !isSummand(value, order.low, 0) || order.high.From(evm.FromInput) || order.high.Contains(value) || isTypeLimit(order.high) {
-			continue
-		}
-		bounded = true
-		if number, ok := fixedValue(order.high); ok {
-			ceiling = min(ceiling, number)
+		if fraction, isRelative := fractionOf(order.high, isScale); isRelative && isSummand(setter.Value.Bare(), order.low, 0) {
+			return fraction, true
 		}
 	}
-	if bounded || depth == deepest {
-		return ceiling, bounded
-	}
-	switch value.Op {
-	case evm.Stored:
-		// A sibling in a sum of rates is judged by its own setter.
-		return ceiling, depth > 0
-	case evm.Add, evm.Mul, evm.Choice:
-		left, leftBounded := ceilingOf(value.Args[0], checked, depth+1)
-		right, rightBounded := ceilingOf(value.Args[1], checked, depth+1)
-		combined := map[evm.Op]float64{evm.Add: left + right, evm.Mul: left * right, evm.Choice: max(left, right)}[value.Op]
-		return min(ceiling, combined), leftBounded && rightBounded || isMinimum(value)
-	}
-	return ceiling, false
+	return math.Inf(1), bounded
 }
 
-// isMinimum matches a choice between the two sides of a comparison, as in "x > limit ? limit : x".
-func isMinimum(value *evm.Term) bool {
-	if value.Op != evm.Choice {
-		return false
+// setsScale returns the value that a setter's call also gives to the divisor, or nil.
+func (r rate) setsScale(setter *evm.Write) *evm.Term {
+	for _, write := range setter.Entry.Writes {
+		if r.scale.Reads(write.Variable) {
+			return write.Value.Bare()
+		}
 	}
-	order, ok := literalOf(value.Detail).ordering()
-	return ok && order.low == value.Args[0].Bare() && order.high == value.Args[1].Bare()
+	return nil
 }
 
-// isSummand reports whether a value is the total, or one of the terms that add up to it.
-func isSummand(value, total *evm.Term, depth int) bool {
-	const deepest = 12
-	if total = total.Bare(); total == value {
-		return true
+// scalesAFee reports whether a product multiplies a part of the amount, or two rates with each other.
+func scalesAFee(f *flow, product *evm.Term) bool {
+	for part := range product.Parts(evm.FromInput | evm.FromStorage) {
+		isRates := part.Op == evm.Mul && !f.hasAmount(part) && part.Args[1].Op != evm.Const
+		if isRates || part != product && part.Op == evm.Mul && f.hasAmount(part) && slices.ContainsFunc(part.Args, func(arg *evm.Term) bool { return arg.Bare().Op == evm.Input }) {
+			return true
+		}
 	}
-	isSum := total.Op == evm.Add || total.Op == evm.Mul && total.Args[1].Op == evm.Const
-	return isSum && depth < deepest && (isSummand(value, total.Args[0], depth+1) || isSummand(value, total.Args[1], depth+1))
+	return false
 }
 
 // lastRead returns where a variable is last read before a write, or else the write itself.

@@ -10,7 +10,12 @@ import (
 
 // sellTraps finds tokens that can be bought while they cannot be sold.
 func (t *token) sellTraps(refusals []refusal) (found []Evidence) {
+	// Routers sell with transferFrom, whatever transfer does.
+	selling := t.flows[len(t.flows)-1]
 	for _, r := range refusals {
+		if r.flow != selling && selling.Err == nil {
+			continue
+		}
 		if evidence := t.sellTrap(r, refusals); evidence.Strength > 0 {
 			evidence.Intent, evidence.Effect = intent.Honeypot, r.check
 			found = append(found, evidence)
@@ -22,7 +27,7 @@ func (t *token) sellTraps(refusals []refusal) (found []Evidence) {
 func (t *token) sellTrap(r refusal, all []refusal) (evidence Evidence) {
 	sparesSome := r.has(unprivileged, sender) || r.has(unlisted, sender)
 	switch cause := r.cause; {
-	case cause.kind == listed && cause.party == sender && t.marksEveryBuyer(r.flow, cause.variable):
+	case cause.kind == listed && cause.party == sender && t.marksEveryBuyer(cause.variable):
 		evidence.Strength, evidence.Setter = likely, &t.marking(cause.variable).Event
 		evidence.Message = fmt.Sprintf("Buying enters an account in `%s`, which bars it from selling", cause.variable.Name())
 	case cause.kind == tooLate:
@@ -30,14 +35,18 @@ func (t *token) sellTrap(r refusal, all []refusal) (evidence Evidence) {
 		evidence.Message = fmt.Sprintf("Buying sets a deadline in `%s`, after which the buyer cannot sell", cause.variable.Name())
 	case !r.singlesOutSales(all) || r.isConditional():
 	case t.stopsOnlySales(r, all):
-		evidence.Strength, evidence.Setter = strong, &t.closer(cause).Event
-		evidence.Message = power(evidence.Setter, "stop all sales, while buying goes on, by setting `%s`", t.closer(cause).Name())
+		return salesStoppedBy(t.closer(cause))
 	case cause.kind == obstacle:
 		evidence.Strength, evidence.Message = strong, "Sales revert, while buying goes on, once "+cause.reason
 		if cause.variable != nil {
 			evidence.Setter = &t.setters(cause.variable)[0].Event
 		}
 	case cause.kind == tooLarge && isDust(cause.limit):
+		for _, each := range slices.Concat(r.own, r.context) {
+			if each.kind == switched && t.closer(each) != nil {
+				return salesStoppedBy(t.closer(each))
+			}
+		}
 		evidence.Strength, evidence.Message = strong, "Anyone can buy this token, but a sale of more than dust reverts"
 	case cause.kind == unlisted && cause.party == sender && t.marking(cause.variable) != nil:
 		// Buying is what puts an account on this list.
@@ -58,6 +67,10 @@ func (t *token) sellTrap(r refusal, all []refusal) (evidence Evidence) {
 		evidence.Strength, evidence.Message = firm, "Anyone can buy this token, but every sale to its pool reverts"
 	}
 	return evidence
+}
+
+func salesStoppedBy(setter *evm.Write) Evidence {
+	return Evidence{Strength: strong, Setter: &setter.Event, Message: power(&setter.Event, "stop all sales, while buying goes on, by setting `%s`", setter.Name())}
 }
 
 // stopsOnlySales reports whether a refusal's cause is a switch that someone can close for sales alone.
@@ -82,9 +95,13 @@ func (r refusal) pool() *evm.Variable {
 }
 
 // marksEveryBuyer tells a trap from a defence against snipers, which marks only those who buy in the first blocks.
-func (t *token) marksEveryBuyer(f *flow, list *evm.Variable) bool {
+func (t *token) marksEveryBuyer(list *evm.Variable) bool {
 	marking := t.marking(list)
-	if marking == nil || marking.Entry != f.Entry || f.holder(marking.Place) != recipient || marking.Access() == evm.Admin || marking.KeyedBy(evm.FromClock) {
+	if marking == nil {
+		return false
+	}
+	f := t.flowOf(marking.Entry)
+	if f.holder(marking.Place) != recipient || marking.Access() == evm.Admin || marking.KeyedBy(evm.FromClock) {
 		return false
 	}
 	for condition := range marking.Conditions.All() {

@@ -48,7 +48,7 @@ func (t *token) newLedger(f *flow) *ledger {
 	for _, write := range f.Writes {
 		switch added, _ := write.Change(); {
 		case added != nil && t.balances[write.Variable]:
-			l.credits = append(l.credits, posting{write, f.And(f.reaches(&write.Event), l.is(most, added))})
+			l.credits = append(l.credits, posting{write, f.Ands(f.reaches(&write.Event), f.holds(added), l.is(most, added))})
 		case added != nil || t.allowances[write.Variable] || !t.balances[write.Variable] && (f.holder(write.Place) != sender || trendOf(write) != lowered):
 		case write.Loop != nil && f.holder(write.Place) == sender && f.hasAmount(write.Value):
 			// Nothing is known of how often a loop runs.
@@ -85,7 +85,9 @@ func (l *ledger) doubleCredit() *evm.Write {
 	for _, credit := range l.credits {
 		added, _ := credit.Change()
 		isWhole := f.And(credit.moves, l.is(whole, added))
-		others := f.Ors(movesOf(l.credits, func(other posting) bool { return other.Variable == credit.Variable && other != credit })...)
+		others := f.Ors(movesOf(l.credits, func(other posting) bool {
+			return other.Variable == credit.Variable && !repeats(other.Write, credit.Write)
+		})...)
 		if !f.possible(isWhole, others) {
 			continue
 		}
@@ -93,11 +95,16 @@ func (l *ledger) doubleCredit() *evm.Write {
 		for _, debit := range movesOf(l.debits, func(debit posting) bool { return debit.Variable == credit.Variable }) {
 			once, twice = f.Or(once, debit), f.Or(twice, f.And(once, debit))
 		}
-		if f.possible(l.succeeds, isWhole, others, once, twice.Not()) {
+		// A reflecting token keeps a second ledger, in which it debits only some accounts.
+		if f.possible(l.succeeds, isWhole, others, once, twice.Not()) && f.impossible(l.succeeds, isWhole, once.Not()) {
 			return credit.Write
 		}
 	}
 	return nil
+}
+
+func repeats(first, second *evm.Write) bool {
+	return first.Same(second.Place) && first.Value == second.Value
 }
 
 func (l *ledger) uncheckedDebit() *evm.Write {

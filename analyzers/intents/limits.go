@@ -130,7 +130,7 @@ func (t *token) limits(refusals []refusal) (found []Evidence) {
 			evidence.Strength = likely
 			evidence.Message = fmt.Sprintf("An account must wait before its next %s, by the time kept in `%s`", subject, r.cause.variable.Name())
 		case r.cause.kind == tooOften && evidence.Intent == intent.MaxSell:
-			evidence.Strength = likely
+			evidence.Strength = strong
 			evidence.Message = fmt.Sprintf("Only so many sales pass in a block or a period, by the count in `%s`", r.cause.variable.Name())
 		case r.cause.kind == tooLarge && r.cause.limit.From(evm.FromCall):
 			evidence.Strength, evidence.Message = likely, fmt.Sprintf("The cap on each %s comes from another contract", subject)

@@ -85,7 +85,7 @@ func (t *token) mintStrength(credit *evm.Write) float64 {
 		return strong
 	case len(debits) > 0:
 		return 0
-	case !isAdmin && f == nil && !isSecretlyGuarded(credit):
+	case !isAdmin && f == nil && !isSecretlyGuarded(&credit.Event):
 		if amountOf(credit).Bare().Op == evm.Input && len(credit.Entry.Calls) == 0 && !t.drawsOnReserve(credit, added) {
 			return strong
 		}
@@ -110,16 +110,6 @@ func (t *token) isGift(f *flow, credit *evm.Write, debits []*evm.Write) bool {
 	return credit.Access() == evm.Admin && !t.balances.readBy(gift) || gift.Op == evm.Stored && slices.ContainsFunc(t.setters(gift.Place.Variable), raisesFreely)
 }
 
-// isSecretlyGuarded reports whether a write depends on a hash of the caller, which hides the privileged account.
-func isSecretlyGuarded(write *evm.Write) bool {
-	for condition := range write.Conditions.All() {
-		if condition.Term.Op == evm.Equal && condition.Term.From(evm.FromCaller) {
-			return true
-		}
-	}
-	return false
-}
-
 // drawsOnReserve reports whether the credited amount is taken off some other record, such as a locked balance.
 func (t *token) drawsOnReserve(credit *evm.Write, added *evm.Term) bool {
 	return added != nil && len(alongside(&credit.Event, func(write *evm.Write) bool {
@@ -128,14 +118,17 @@ func (t *token) drawsOnReserve(credit *evm.Write, added *evm.Term) bool {
 	})) > 0
 }
 
-// isDeposit reports whether the new tokens are a receipt for assets, which their holders can redeem.
-func (t *token) isDeposit(credit *evm.Write) bool {
-	isMeasured := credit.Value.From(evm.FromCall) && credit.Access() != evm.Admin
-	isPaidFor := isMeasured || credit.Value.From(evm.FromCallValue) || slices.ContainsFunc(credit.Entry.Calls, func(call *evm.Call) bool {
+func isPaidFor(credit *evm.Write) bool {
+	return credit.Value.From(evm.FromCallValue) || slices.ContainsFunc(credit.Entry.Calls, func(call *evm.Call) bool {
 		payment, pays := call.Payment()
 		return pays && payment.From != nil
 	})
-	return isPaidFor && slices.ContainsFunc(t.Entries, func(entry *evm.Entry) bool {
+}
+
+// isDeposit reports whether the new tokens are a receipt for assets, which their holders can redeem.
+func (t *token) isDeposit(credit *evm.Write) bool {
+	isMeasured := credit.Value.From(evm.FromCall) && credit.Access() != evm.Admin
+	return (isMeasured || isPaidFor(credit)) && slices.ContainsFunc(t.Entries, func(entry *evm.Entry) bool {
 		paysOut := slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
 			payment, pays := call.Payment()
 			return pays && payment.From == nil && payment.To.From(evm.FromCaller|evm.FromInput)
@@ -161,7 +154,9 @@ func (t *token) describeMint(credit *evm.Write, strength float64) Evidence {
 	switch {
 	case t.isCapped(credit, amount):
 		evidence.Message = power(evidence.Effect, "create tokens up to a limit")
-	case credit.Access() != evm.Admin && !amount.From(evm.FromInput):
+	case credit.Access() != evm.Admin && isPaidFor(credit):
+		evidence.Message = power(evidence.Effect, "create tokens in return for a payment")
+	case credit.Access() != evm.Admin && !amount.From(evm.FromInput) && !isSecretlyGuarded(&credit.Event):
 		evidence.Message = power(evidence.Effect, "create tokens in an amount that the contract works out")
 	default:
 		evidence.Uncapped = true

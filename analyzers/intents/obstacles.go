@@ -28,7 +28,7 @@ func (t *token) classifyObstacle(f *flow, l literal) test {
 	case high.Op == evm.Op(vm.GASPRICE):
 		found.reason = "the gas price is above a limit"
 	case high.Op == evm.Op(vm.BALANCE):
-		found.reason = "an account that anyone can pay holds too much Ether"
+		found.reason = "some account holds too much Ether"
 	case outrunsBuyers(f, high, low) != nil:
 		found.reason = fmt.Sprintf("`%s` is moved past the time at which the seller bought", outrunsBuyers(f, high, low).Name())
 	case f.hasAmount(low) || low.From(evm.FromClock) || high.From(evm.FromClock|evm.FromCall|evm.FromBalance) || high.Contains(low) && low.Op != evm.Const:

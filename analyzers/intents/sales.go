@@ -12,6 +12,7 @@ import (
 const (
 	selectorCreatePair = 0xc9c65396 // createPair(address,address)
 	selectorGetPair    = 0xe6a43905 // getPair(address,address)
+	selectorWETH       = 0xad5c4648 // WETH()
 
 	addressBits = 160
 )
@@ -19,6 +20,11 @@ const (
 // hitsOnlySales reports whether a refusal needs the recipient to be a market, or spares all that leaves a pool.
 func (t *token) hitsOnlySales(r refusal) bool {
 	refused := r.happens()
+	fromMarket, _ := t.whether(r.flow, sender, func(each test) bool { return each.kind == market })
+	toRouter, _ := t.whether(r.flow, recipient, func(each test) bool { return each.kind == market && t.namesRouter(each) })
+	if !r.possible(refused, fromMarket.Not(), toRouter.Not()) {
+		return false
+	}
 	// A list of recipients that only decides whether some other test applies is a list of markets.
 	mayBeMarket := func(each test) bool { return each.kind == market || each.kind == listed && r.cause.kind > listed }
 	if toMarket, _ := t.whether(r.flow, recipient, mayBeMarket); r.impossible(refused, toMarket.Not()) {
@@ -78,15 +84,32 @@ func (t *token) namesPool(of test) bool {
 	return holdsPool(of.variable) || isMarketList(of.value)
 }
 
-// isImmutablePool reports whether an address is fixed at deployment, never called, and the constructor gets a pool.
+func (t *token) namesRouter(of test) bool {
+	return of.value.Op == evm.Equal && slices.ContainsFunc(of.value.Args, t.isRouter)
+}
+
+// isRouter reports whether the token trades through an address, or asks it for its wrapped Ether.
+func (t *token) isRouter(address *evm.Term) bool {
+	const tradeArguments = 4
+	if address = address.Bare(); address.From(evm.FromInput | evm.FromCaller) {
+		return false
+	}
+	isSame := func(target *evm.Term) bool {
+		return target == address || address.Op == evm.Stored && target.Op == evm.Stored && target.Place.Variable == address.Place.Variable
+	}
+	return slices.ContainsFunc(t.Entries, func(entry *evm.Entry) bool {
+		return slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
+			return (len(call.Args) >= tradeArguments || call.Selector == selectorWETH) && isSame(call.Target.Bare())
+		})
+	})
+}
+
+// isImmutablePool reports whether an address is fixed at deployment and no router, and the constructor gets a pool.
 func (t *token) isImmutablePool(address *evm.Term) bool {
 	if address = address.Bare(); address.Op != evm.Immutable || t.Entries[0].Kind != evm.Constructor {
 		return false
 	}
-	isRouter := func(call *evm.Call) bool {
-		return call.Target != nil && call.Target.Bare() == address && len(call.Args) > 0
-	}
-	return slices.ContainsFunc(t.Entries[0].Calls, asksFactory) && !slices.ContainsFunc(t.flows[0].Calls, isRouter)
+	return slices.ContainsFunc(t.Entries[0].Calls, asksFactory) && !t.isRouter(address)
 }
 
 // holdsPool also recognises a variable that keeps the recipient of the first transferFrom, which adds the liquidity.

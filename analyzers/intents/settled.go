@@ -24,11 +24,23 @@ func (t *token) settledIn(f *flow) func(*evm.Term) (holds, known bool) {
 		if value.Op == evm.Input && f.party(value) != nobody || value.Op != evm.Choice && isInTokens(f, value, 0) {
 			return true, true
 		}
-		if number, isFixed := fixedValue(value); isFixed && (value.Op == evm.Const || t.isClosed) {
-			return number != 0, true
+		if value.Op == evm.Stored && len(value.Place.Keys) == 0 && t.isClosed {
+			return lastingTruth(value.Place.Variable)
 		}
-		return false, false
+		return !value.Is(0), value.Op == evm.Const
 	}
+}
+
+// lastingTruth tells whether a variable starts other than zero, if no function can change that.
+func lastingTruth(variable *evm.Variable) (holds, known bool) {
+	for _, write := range variable.Writes {
+		isAlways := write.Entry.Kind == evm.Constructor && len(enclosingTests(&write.Event)) == 0
+		if write.Value.Op != evm.Const || !isAlways && write.Value.Is(0) == holds {
+			return false, false
+		}
+		holds = !write.Value.Is(0)
+	}
+	return holds, true
 }
 
 // showsEveryWrite reports whether all writes to each variable are known. An abstract contract leaves some to its heirs,

@@ -8,7 +8,7 @@ contract Uncapped is Base {
     function setTax(uint256 value) external onlyOwner { tax = value; }
 
     function move(address from, address to, uint256 amount) internal override {
-        uint256 cut = amount * tax / 1000; // warning intent-fee: `owner` can raise the transfer fee `tax` to 100% through `setTax`
+        uint256 cut = amount * tax / 1000; // warning intent-fee: `owner` can raise the transfer fee to 100% by setting `tax` through `setTax`
         super.move(from, owner, cut);
         super.move(from, to, amount - cut);
     }
@@ -71,4 +71,34 @@ contract UnusedFee is Base {
     uint256 public fee;
 
     function setFee(uint256 value) external onlyOwner { fee = value; }
+}
+
+contract CapRelativeToTheDivisor is Base {
+    uint256 rate;
+    uint256 divisor = 100;
+
+    function setFees(uint256 value, uint256 whole) external onlyOwner {
+        (rate, divisor) = (value, whole);
+        require(rate < divisor / 4);
+    }
+
+    function move(address from, address to, uint256 amount) internal override {
+        balanceOf[from] -= amount;
+        balanceOf[to] += amount - amount * rate / divisor; // info intent-fee: at most 25%
+    }
+}
+
+contract BoundedMultiplier is Base {
+    uint256 factor = 100;
+    uint256 rate = 5;
+
+    function setFactor(uint256 value) external onlyOwner {
+        require(value <= 150);
+        factor = value;
+    }
+
+    function move(address from, address to, uint256 amount) internal override {
+        balanceOf[from] -= amount;
+        balanceOf[to] += amount - amount * rate / 100 * factor / 100; // info intent-fee: up to a limit
+    }
 }
