@@ -245,3 +245,17 @@ func TestAConstructorThatPlacesImmutablesIsFollowedToItsEnd(t *testing.T) {
 		t.Errorf("the constructor has %d exits and %d writes", len(constructor.Exits), len(constructor.Writes))
 	}
 }
+
+func TestACallerComparedByXorIsAnAdmin(t *testing.T) {
+	contract := analyse(t, `pragma solidity ^0.8.20;
+		contract C {
+			address owner; uint256 rate;
+			function set(uint256 value) external {
+				assembly { if xor(caller(), sload(0)) { revert(0, 0) } }
+				rate = value;
+			}
+		}`)
+	if access := entryNamed(t, contract, "set").Access(); access != evm.Admin {
+		t.Errorf("the access is %v", access)
+	}
+}

@@ -1,5 +1,7 @@
 package evm
 
+import "github.com/ethereum/go-ethereum/core/vm"
+
 // truthy returns the condition that a value is not zero.
 func (b *builder) truthy(t *Term) *Term {
 	if t.Bits <= 1 {
@@ -18,8 +20,8 @@ func (b *builder) newTruth(t *Term) *Term {
 	case t.Op == Choice && (t.Bits <= 8 || t.Args[0].Bits == 1 || t.Args[1].Bits == 1):
 		// This is how && and || compile.
 		return b.logicalChoice(t.Detail, b.truthy(t.Args[0]), b.truthy(t.Args[1]))
-	case t.Op == Sub && t.Args[0].Bits == addressBits:
-		// The optimizer tests addresses for inequality by subtracting them.
+	case t.Op == Sub && t.Args[0].Bits == addressBits, t.Op == Op(vm.XOR):
+		// The optimizer tests addresses for inequality by subtracting them, and Vyper tests all values with XOR.
 		return b.not(b.binary(Equal, t.Args[0], t.Args[1]))
 	}
 	return b.not(b.intern(termKey{op: IsZero, a: t}))
