@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
@@ -73,17 +74,24 @@ func withInstalled(job *project.Job, installed []compiler.Build) *project.Job {
 	return &narrowed
 }
 
+func describeProblem(problem analyzers.Problem) string {
+	if problem.Line == 0 {
+		return problem.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", filepath.Base(problem.Path), problem.Line, problem.Message)
+}
+
 func (r *Result) addAnalysis(analysis *analyzers.Analysis) {
 	if len(analysis.Contracts) == 0 {
 		r.Unchecked = "the source does not compile"
 		if len(analysis.Problems) > 0 {
-			r.Unchecked += ": " + analysis.Problems[0].Message
+			r.Unchecked += ": " + describeProblem(analysis.Problems[0])
 		}
 		return
 	}
 	r.Unchecked = ""
 	for _, problem := range analysis.Problems {
-		r.Problems = append(r.Problems, problem.Message)
+		r.Problems = append(r.Problems, describeProblem(problem))
 	}
 	for _, found := range analysis.Findings {
 		finding := findingOf(found)

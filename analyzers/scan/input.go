@@ -2,6 +2,7 @@ package scan
 
 import (
 	"cmp"
+	"context"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ethereum/go-ethereum/common"
+
+	"solward/internal/chain"
 	"solward/internal/fault"
 	"solward/solc/project"
 	"solward/solc/syntax"
@@ -40,6 +44,24 @@ func Hex(text string) (*Result, error) {
 		return nil, err
 	}
 	return Bytecode(code)
+}
+
+// Text scans hex that does not say what it is: an address, for which node must not be nil, or runtime code.
+// An address or a hash would pass for harmless code, so hex of about their lengths is never taken for code.
+func Text(ctx context.Context, node *chain.Node, text string) (*Result, error) {
+	const addressDigits, slip = 2 * common.AddressLength, 4
+	text = strings.TrimSpace(text)
+	switch digits := len(strings.TrimPrefix(strings.ToLower(text), "0x")); {
+	case common.IsHexAddress(text) && node == nil:
+		return nil, fault.New(fault.NeedsRPC, "this is an address: name a node with --rpc URL")
+	case common.IsHexAddress(text):
+		return Account(ctx, node, common.HexToAddress(text))
+	case common.IsHexHash(text):
+		return nil, fault.New(fault.NoCode, "this is a hash: `solward tx` scores transactions")
+	case digits >= addressDigits-slip && digits <= addressDigits+slip:
+		return nil, fault.New(fault.NotHex, "this is no address, which has %d hex digits", addressDigits)
+	}
+	return Hex(text)
 }
 
 // artifactCode is bytecode as Hardhat writes it, a string, or as Foundry and solc do, an object.

@@ -40,7 +40,8 @@ intents. An INPUT is one of:
   runtime code in hex, or a file that holds it
   a Foundry or Hardhat artifact
   an address, with --rpc
-  a .jsonl file, or - for standard input: lines of {"id", "runtime" | "source"}
+  a .jsonl file, or - for standard input: lines of {"id", "runtime" | "source"},
+    or of hex or addresses
 
 ` + strings.ReplaceAll(scan.Coverage, ". ", ".\n") + `
 
@@ -63,42 +64,46 @@ Exit status:
 		compilers := solc.NewCompiler(compiler.Options{})
 		defer compilers.Close()
 		return flags.run(command.Context(), args, scan.Coverage, func(node *chain.Node, arg string) iter.Seq[verdict] {
-			return scanArgument(command.Context(), node, compilers, arg, *contract)
+			return scanner{node, compilers, *contract}.argument(command.Context(), arg)
 		})
 	}
 	return command
 }
 
-func scanArgument(ctx context.Context, node *chain.Node, compilers *solc.Compiler, arg, contract string) iter.Seq[verdict] {
-	// Hex of about an address's length is far likelier a mistyped address than a contract.
-	const addressLength, slip = 42, 4
-	id, extension := quoteID(arg), strings.ToLower(filepath.Ext(arg))
-	switch text := strings.TrimSpace(arg); {
-	case arg == "-" || extension == ".jsonl" || extension == ".ndjson":
-		return withInput(arg, func(input io.Reader) iter.Seq[verdict] { return stream.Map(stream.Values(input), scanLine) })
-	case extension == ".sol":
-		return only(scanVerdict(id)(scanSolidity(ctx, compilers, arg, contract)))
-	case exists(arg) || strings.ContainsAny(arg, `./\`):
-		return withInput(arg, func(input io.Reader) iter.Seq[verdict] { return only(scanVerdict(id)(scanFile(input))) })
-	case common.IsHexAddress(text) && node == nil:
-		return only(failedVerdict(id, fault.New(fault.NeedsRPC, "this is an address: name a node with --rpc URL")))
-	case common.IsHexAddress(text):
-		return only(scanVerdict(id)(scan.Account(ctx, node, common.HexToAddress(text))))
-	case len(text) <= addressLength+slip && (node != nil || len(text) >= addressLength-slip):
-		return only(failedVerdict(id, fault.New(fault.NotHex, "this is neither a file nor an address, which has 40 hex digits")))
-	case len(text) > addressLength:
-		id = quoteID(fmt.Sprintf("%.18s…", text))
-	}
-	return only(scanVerdict(id)(scan.Hex(arg)))
+// A scanner holds what the flags set for all inputs. Its node is nil without --rpc.
+type scanner struct {
+	node      *chain.Node
+	compilers *solc.Compiler
+	contract  string
 }
 
-func scanSolidity(ctx context.Context, compilers *solc.Compiler, path, contract string) (*scan.Result, error) {
+func (s scanner) argument(ctx context.Context, arg string) iter.Seq[verdict] {
+	const longestID = len("0x") + 2*common.HashLength
+	id, extension := quoteID(arg), strings.ToLower(filepath.Ext(arg))
+	switch {
+	case arg == "-" || extension == ".jsonl" || extension == ".ndjson":
+		return withInput(arg, func(input io.Reader) iter.Seq[verdict] {
+			return stream.Map(stream.Values(input), func(line stream.Value) verdict { return s.line(ctx, line) })
+		})
+	case extension == ".sol":
+		return only(scanVerdict(id)(s.solidity(ctx, arg)))
+	case exists(arg) || strings.ContainsAny(arg, `./\`):
+		return withInput(arg, func(input io.Reader) iter.Seq[verdict] { return only(scanVerdict(id)(s.file(ctx, input))) })
+	case s.node != nil && len(strings.TrimSpace(arg)) < 2*common.AddressLength:
+		return only(failedVerdict(id, fault.New(fault.NotHex, "this is neither a file nor an address, which has 40 hex digits")))
+	case len(arg) > longestID:
+		id = quoteID(fmt.Sprintf("%.18s…", strings.TrimSpace(arg)))
+	}
+	return only(scanVerdict(id)(scan.Text(ctx, s.node, arg)))
+}
+
+func (s scanner) solidity(ctx context.Context, path string) (*scan.Result, error) {
 	request, err := newRequest([]string{path})
 	if err != nil {
 		return nil, err
 	}
-	job := compilers.Plan(request.Snapshot, request.Paths, project.Options{Roots: request.Roots})[0]
-	result, err := scan.SourceFile(ctx, compilers, job, contract)
+	job := s.compilers.Plan(request.Snapshot, request.Paths, project.Options{Roots: request.Roots})[0]
+	result, err := scan.SourceFile(ctx, s.compilers, job, s.contract)
 	if err != nil {
 		return nil, err
 	}
@@ -110,34 +115,37 @@ func scanSolidity(ctx context.Context, compilers *solc.Compiler, path, contract 
 	return result, nil
 }
 
-// scanFile scans a file that holds one contract, as hex or as JSON.
-func scanFile(input io.Reader) (*scan.Result, error) {
+// file scans a file that holds one contract, as hex or as JSON.
+func (s scanner) file(ctx context.Context, input io.Reader) (*scan.Result, error) {
 	data, err := io.ReadAll(io.LimitReader(stream.Text(input), stream.MaxValue+1))
 	if err != nil {
 		return nil, fault.New(fault.Unreadable, "%v", err)
 	} else if len(data) > stream.MaxValue {
 		return nil, fault.New(fault.TooLarge, "the file is larger than %d MB", stream.MaxValue>>20)
 	}
-	_, result, err := scanValue(data)
+	_, result, err := s.value(ctx, data)
 	return result, err
 }
 
-func scanLine(line stream.Value) verdict {
+func (s scanner) line(ctx context.Context, line stream.Value) verdict {
 	place := quoteID(fmt.Sprint("line ", line.Line))
 	if line.Err != nil {
 		return failedVerdict(place, line.Err)
 	}
-	id, result, err := scanValue(line.Data)
+	id, result, err := s.value(ctx, line.Data)
 	if id == nil {
 		id = place
 	}
 	return scanVerdict(id)(result, err)
 }
 
-func scanValue(data []byte) (id json.RawMessage, result *scan.Result, err error) {
+func (s scanner) value(ctx context.Context, data []byte) (id json.RawMessage, result *scan.Result, err error) {
 	if data = bytes.TrimSpace(data); !bytes.ContainsAny(data[:min(1, len(data))], `{["`) {
-		result, err = scan.Hex(string(data))
-		return nil, result, err
+		result, err = scan.Text(ctx, s.node, string(data))
+		if address := string(data); common.IsHexAddress(address) {
+			id = quoteID(address)
+		}
+		return id, result, err
 	}
 	record, err := scan.ParseRecord(data)
 	if err == nil {
