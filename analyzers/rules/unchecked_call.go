@@ -78,7 +78,9 @@ func isMeasured(transfer *evm.Call) bool {
 // a wallet that an admin chose. If that fails, the Ether stays for the next time.
 func (p *pass) isBestEffortSweep(call *evm.Call) bool {
 	node := call.Syntax()
-	return node != nil && node.Parent.Kind != "ExpressionStatement" && call.Value.From(evm.FromBalance) && call.Data.Is(0) && !p.isChosen(call.Target)
+	// Bare bytecode does not show whether the result was taken.
+	taken := node == nil || node.Parent.Kind != "ExpressionStatement"
+	return taken && call.Value.From(evm.FromBalance) && call.Data.Is(0) && !p.isChosen(call.Target)
 }
 
 func (p *pass) reportUnchecked(call *evm.Call, kind, format string) {
