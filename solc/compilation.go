@@ -33,6 +33,8 @@ type compilation struct {
 	latest     *run
 	rejections []rejection
 	failure    error
+	// repaired holds the rejections of each round that was repaired while the version was chosen.
+	repaired [][]rejection
 
 	trees     *forest
 	contracts []*Contract
@@ -74,6 +76,7 @@ func (c *compilation) unplanned() *Unit {
 
 // start runs solc until the harness is accepted, and leaves the user's own mistakes in rejections.
 func (c *compilation) start(ctx context.Context) error {
+	c.refuseOversized()
 	c.blankUnbalanced()
 	return c.analyse(ctx)
 }

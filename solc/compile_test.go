@@ -96,6 +96,18 @@ func TestRejectedHarnessIsNotTheUsersError(t *testing.T) {
 	}
 }
 
+func TestHarnessSuppliesWhatTheABICannotCarry(t *testing.T) {
+	for _, text := range []string{
+		"^0.8.0; contract A { modifier costs(uint price) { if (msg.value >= price) { _; } } }",
+		"^0.4.18; contract A { modifier costs(uint price) { if (msg.value >= price) { _; } } }",
+		`^0.8.0; abstract contract A { function() view returns (uint) immutable get; uint n;
+			constructor(function() view returns (uint) f, mapping(uint => uint) storage m, uint i) { get = f; m[i] = 1; }
+			function g() external { n = get(); } }`,
+	} {
+		wantWithoutCode(t, solctest.Source(t, "pragma solidity "+text))
+	}
+}
+
 func TestRevertingReceiveIsNoProblem(t *testing.T) {
 	solctest.Source(t, "pragma solidity ^0.8.0; contract A { function f() external {} receive() external payable { revert(); } }")
 }

@@ -5,8 +5,6 @@ package solc
 import (
 	"context"
 
-	"github.com/Masterminds/semver/v3"
-
 	"solward/solc/compiler"
 	"solward/solc/project"
 )
@@ -54,33 +52,4 @@ func (c *Compiler) Compile(ctx context.Context, job *project.Job) (*Unit, error)
 		return nil, err
 	}
 	return chosen.unit(), nil
-}
-
-// chooseVersion starts a compilation with the first version that accepts the code.
-// If none does, the code has a mistake, and the version that got furthest is its own.
-func (c *Compiler) chooseVersion(ctx context.Context, job *project.Job) (*compilation, error) {
-	var best *compilation
-	for _, version := range append([]*semver.Version{job.Version}, job.Fallbacks...) {
-		attempt := c.newCompilation(job, version)
-		if err := attempt.start(ctx); err != nil {
-			return nil, err
-		}
-		if attempt.failure != nil && best == nil {
-			return attempt, nil
-		}
-		if attempt.failure != nil {
-			continue
-		}
-		if len(attempt.rejections) == 0 {
-			c.memory.rememberVersion(job, version)
-			return attempt, nil
-		}
-		if c.memory.compiledWith(job, version) {
-			return attempt, nil
-		}
-		if best == nil || attempt.gotFurtherThan(best) {
-			best = attempt
-		}
-	}
-	return best, nil
 }

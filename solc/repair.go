@@ -67,15 +67,6 @@ var stages = []string{"JSONError", "IOError", "ParserError", "DocstringParsingEr
 // duringGeneration reports whether the code was valid, and solc then failed to generate bytecode for it.
 func (r rejection) duringGeneration() bool { return !slices.Contains(stages, r.kind) }
 
-func (c *compilation) gotFurtherThan(other *compilation) bool {
-	ours, theirs := c.rejections[0], other.rejections[0]
-	order := slices.Index(stages, ours.kind) - slices.Index(stages, theirs.kind)
-	if order == 0 && ours.kind == "ParserError" && ours.file == theirs.file {
-		order = ours.extent.Start - theirs.extent.Start
-	}
-	return cmp.Or(order, len(other.rejections)-len(c.rejections)) > 0
-}
-
 // retreat drops or rewrites the generated code that solc rejected, and reports whether there was any.
 func (c *compilation) retreat(rejections []rejection) bool {
 	tried := map[*syntax.Function]harness.Tactic{}
@@ -93,6 +84,26 @@ func (c *compilation) retreat(rejections []rejection) bool {
 		}
 	}
 	return len(rejections) > 0
+}
+
+// Past these, solc and the harness take minutes, and the largest flattened sources have a tenth of them.
+const (
+	maxContracts = 2000
+	maxFunctions = 20_000
+)
+
+// refuseOversized gives up on the files that define too much.
+func (c *compilation) refuseOversized() {
+	for _, file := range c.job.Files() {
+		functions := 0
+		for range file.Outline().AllFunctions() {
+			functions++
+		}
+		if len(file.Outline().Contracts) > maxContracts || functions > maxFunctions {
+			message := fmt.Sprintf("the file defines more than the limit of %d contracts or %d functions", maxContracts, maxFunctions)
+			c.giveUpImporters(fault{file: file, extent: file.Outline().Tokens[0].Range, message: message})
+		}
+	}
 }
 
 // blankUnbalanced sets aside, before solc sees them, the bodies whose braces do not match. Solc would

@@ -105,6 +105,18 @@ func TestExtremeNestingIsAProblem(t *testing.T) {
 	}
 }
 
+func TestTooManyDefinitionsAreAProblem(t *testing.T) {
+	for _, text := range []string{numbered("contract C%d {}", 2001, ""), numbered("function f%d() {}", 20_001, "")} {
+		unit := solctest.Files(t, map[string]string{"A.sol": "pragma solidity ^0.8.0;" + text})
+		wantProblems(t, unit, "A.sol: : the file defines more than the limit")
+	}
+}
+
+func TestOldCodeWithATypoIsJudgedByAnOldCompiler(t *testing.T) {
+	const old = "pragma solidity ^0.4.8 || ^0.8.0; contract A { uint n; function A() { n = 1; } function g() { n = 3 } }"
+	wantProblems(t, solctest.Files(t, map[string]string{"A.sol": old}), "A.sol: g: ParserError")
+}
+
 // numbered joins count copies of a pattern, in which %[1]d stands for the copy's number.
 func numbered(pattern string, count int, separator string) string {
 	copies := make([]string, count)

@@ -153,9 +153,17 @@ func (h *heir) adopt(owner Subject, parameters []syntax.Parameter) []syntax.Para
 func (h *heir) constructor(bases []Subject) string {
 	var parameters []syntax.Parameter
 	var attributes []string
+	var variables strings.Builder
 	for i, base := range bases {
 		own, arguments := renamed(h.adopt(base, base.Contract.Constructor().Parameters), fmt.Sprint("base", i, "_"))
-		parameters = append(parameters, own...)
+		for _, parameter := range own {
+			if parameter.Location == "storage" || parameter.Type[0] == "function" && !slices.Contains(parameter.Type, "external") {
+				// Only an abstract contract can take these, since the ABI cannot carry them.
+				fmt.Fprintf(&variables, "%s %s; ", strings.Join(parameter.Type, " "), parameter.Name)
+			} else {
+				parameters = append(parameters, parameter)
+			}
+		}
 		attributes = append(attributes, h.visible(base.File, base.Contract.Name)+"("+strings.Join(arguments, ", ")+")")
 	}
 	if own := h.output.Contract.Constructor(); own != nil && own.Mutability == "payable" {
@@ -171,7 +179,7 @@ func (h *heir) constructor(bases []Subject) string {
 	if !h.since(7, 0) {
 		attributes = append(attributes, "public")
 	}
-	return fmt.Sprintf("%s(%s) %s {}", keyword, declare(parameters), strings.Join(attributes, " "))
+	return fmt.Sprintf("%s%s(%s) %s {}", &variables, keyword, declare(parameters), strings.Join(attributes, " "))
 }
 
 func (h *heir) stub(owner Subject, function *syntax.Function) string {

@@ -221,8 +221,27 @@ func (b *builder) writeModifierWrapper(output *Output, modifier *syntax.Function
 			visibility = "external"
 		}
 	}
-	text := fmt.Sprintf("%sfunction %s(%s) %s %s(%s) {}",
-		&variables, name, declare(parameters), visibility, modifier.Name, strings.Join(arguments, ", "))
+	if output.Contract.Kind != "library" && readsValue(output.File.Outline(), modifier) {
+		visibility += " payable"
+	}
+	body := "{}"
+	if b.Tactics[modifier] != IfUnreached {
+		// Around an empty body, solc drops a modifier that only decides whether to run it.
+		body = "{ assert(msg.data.length > 0); }"
+	}
+	text := fmt.Sprintf("%sfunction %s(%s) %s %s(%s) %s",
+		&variables, name, declare(parameters), visibility, modifier.Name, strings.Join(arguments, ", "), body)
 	output.Source.insert(at, text, &Part{Function: modifier, Subject: output.Subject})
 	output.Modifiers[name] = modifier
+}
+
+// readsValue reports whether a body uses msg.value, which only a payable function may.
+func readsValue(outline *syntax.File, function *syntax.Function) bool {
+	tokens := outline.TokensIn(function.Body)
+	for i, token := range tokens {
+		if word := token.In(outline.Text); word == "callvalue" || word == "value" && i > 1 && tokens[i-2].In(outline.Text) == "msg" {
+			return true
+		}
+	}
+	return false
 }

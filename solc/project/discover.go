@@ -13,7 +13,7 @@ import (
 
 // Discover returns the user's own Solidity files in the given files and folders, as sorted absolute paths.
 // It leaves out dependencies, tests, scripts, build output and what git ignores, unless a path names them.
-// With an error it still returns what it found.
+// With an error it still returns what it found, unless that is too much.
 func (s *Snapshot) Discover(paths []string) ([]string, error) {
 	search := search{snapshot: s, seen: map[string]bool{}}
 	for _, path := range paths {
@@ -30,6 +30,9 @@ func (s *Snapshot) Discover(paths []string) ([]string, error) {
 		default:
 			search.add(whole)
 		}
+	}
+	if len(search.files) > maxFiles {
+		return nil, errTooManyFiles
 	}
 	slices.Sort(search.files)
 	return search.files, errors.Join(search.errors...)
@@ -156,7 +159,7 @@ func (s *search) add(path string) {
 }
 
 func (s *search) walk(place scope) {
-	if !s.first(place.path) {
+	if len(s.files) > maxFiles || !s.first(place.path) {
 		return
 	}
 	names, types, err := s.snapshot.list(place.path)

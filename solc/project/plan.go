@@ -132,7 +132,9 @@ func (p *planner) load() {
 		for i, file := range level {
 			group.Go(func() error {
 				text, err := p.snapshot.Read(file.Path)
-				file.setText(text)
+				if file.setText(text); len(file.Imports) > maxImports {
+					file.Imports, err = nil, errTooManyImports
+				}
 				file.Digest, failures[i] = sha256.Sum256([]byte(text)), err
 				for _, directive := range file.Imports {
 					path, err := p.resolve(file.real, directive.Path)
@@ -194,9 +196,13 @@ func (p *planner) importedFile(resolved string) *File {
 
 func byPath(a, b *File) int { return strings.Compare(a.Path, b.Path) }
 
+// closureOf returns nil past maxImports.
 func closureOf(file *File) []*File {
 	closure, seen := []*File{file}, map[*File]bool{file: true, nil: true}
 	for i := 0; i < len(closure); i++ {
+		if len(closure) > maxImports+1 {
+			return nil
+		}
 		for _, imported := range closure[i].Imported {
 			if !seen[imported] {
 				seen[imported] = true
@@ -214,7 +220,10 @@ func (p *planner) complete(target *Target) []*semver.Version {
 		target.File, target.Problems = nil, []Problem{{Message: "cannot read the file: " + cause(err).Error()}}
 		return nil
 	}
-	target.Closure = closureOf(target.File)
+	if target.Closure = closureOf(target.File); target.Closure == nil {
+		target.Closure, target.Problems = []*File{target.File}, []Problem{{Message: "cannot compile the file: " + errTooManyImports.Error()}}
+		return nil
+	}
 	if p.fault != nil {
 		target.Problems = []Problem{*p.fault}
 		return nil

@@ -1,6 +1,8 @@
 package project
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -190,6 +192,29 @@ func TestSplitKeepsEveryTargetOnce(t *testing.T) {
 	}
 }
 
+func TestTooManyImportsAreAProblem(t *testing.T) {
+	files := map[string]string{"wide.sol": strings.Repeat(`import "./0.sol";`, maxImports+1), "0.sol": ""}
+	for i := range maxImports + 1 {
+		files[fmt.Sprint(i+1, ".sol")] = fmt.Sprintf(`import "./%d.sol";`, i)
+	}
+	for name, refused := range map[string]bool{"wide.sol": true, fmt.Sprint(maxImports+1, ".sol"): true, fmt.Sprint(maxImports, ".sol"): false} {
+		problems := InMemory(files).Plan([]string{name}, Options{})[0].Targets[0].Problems
+		if strings.Contains(fmt.Sprint(problems), errTooManyImports.Error()) != refused {
+			t.Errorf("%s has the problems %v", name, problems)
+		}
+	}
+}
+
+func TestTooManyFilesAreRefused(t *testing.T) {
+	files := map[string]string{}
+	for i := range maxFiles + 1 {
+		files[fmt.Sprintf("/%d/%d.sol", i/1000, i)] = ""
+	}
+	if found, err := InMemory(files).Discover([]string{"/"}); !errors.Is(err, errTooManyFiles) {
+		t.Errorf("found %d files, and %v", len(found), err)
+	}
+}
+
 func TestChooseVersions(t *testing.T) {
 	parse := func(list string) (versions []*semver.Version) {
 		for _, name := range strings.Fields(list) {
@@ -231,6 +256,29 @@ func FuzzBuildFiles(f *testing.F) {
 		}).Plan([]string{"A.sol"}, Options{})
 		if len(jobs) != 1 || (jobs[0].Version == nil) != (len(jobs[0].Targets[0].Problems) > 0) {
 			t.Errorf("a target has either a compiler or a problem: %+v", jobs)
+		}
+	})
+}
+
+// FuzzImports checks that no import, remapping or package leads to a file other than Solidity outside the project.
+func FuzzImports(f *testing.F) {
+	f.Add("pkg/B.sol", "pkg/=../", `{"name": "pkg", "exports": {"./*": {"default": "../../../*"}}}`)
+	f.Add(`..\\secret.txt`, "", "[]")
+	outside := f.TempDir()
+	if err := os.WriteFile(filepath.Join(outside, "secret.txt"), []byte("secret"), 0o600); err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, name, remappings, manifest string) {
+		root := filepath.Join(outside, "project")
+		path := filepath.Join(root, "A.sol")
+		job := Disk(map[string]string{
+			path: fmt.Sprintf("import %q;", name), filepath.Join(root, "remappings.txt"): remappings,
+			filepath.Join(root, "node_modules", "pkg", "package.json"): manifest,
+		}).Plan([]string{path}, Options{Roots: []string{root}})[0]
+		for _, file := range job.Files() {
+			if !Within(file.Path, root) && !IsSolidity(file.Path) {
+				t.Errorf("%s was read", file.Path)
+			}
 		}
 	})
 }

@@ -4,7 +4,6 @@ package project
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,9 +12,6 @@ import (
 	"strings"
 	"sync"
 )
-
-// MaxFileSize is the largest file that is read, in bytes.
-const MaxFileSize = 8 << 20
 
 // A Snapshot is one consistent view of the files: given texts over the disk, of which each file is
 // read at most once. It is safe for concurrent use.
@@ -175,7 +171,7 @@ func (s *Snapshot) load(path string) (string, error) {
 		case !info.Mode().IsRegular():
 			return "", errors.New("it is not a regular file")
 		case info.Size() > MaxFileSize:
-			return "", errTooLarge()
+			return "", errTooLarge
 		}
 		content, err := os.ReadFile(path)
 		if err != nil {
@@ -184,15 +180,13 @@ func (s *Snapshot) load(path string) (string, error) {
 		text = string(content)
 	}
 	if len(text) > MaxFileSize {
-		return "", errTooLarge()
+		return "", errTooLarge
 	}
 	if strings.IndexByte(text, 0) >= 0 {
 		return "", errors.New("it is binary or UTF-16; save it as UTF-8 text")
 	}
 	return text, nil
 }
-
-func errTooLarge() error { return fmt.Errorf("it is larger than the limit of %d MB", MaxFileSize>>20) }
 
 // cause strips the path from a file error.
 func cause(err error) error {
