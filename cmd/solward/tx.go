@@ -62,11 +62,12 @@ Exit status:
 
 func txArgument(ctx context.Context, node *chain.Node, arg string) iter.Seq[verdict] {
 	fetch := parseChainKey(strings.ToLower(strings.TrimSpace(arg)))
-	if fetch == nil && strings.HasPrefix(arg, "0x") && !exists(arg) {
+	switch isFile := exists(arg); {
+	case fetch == nil && !isFile && strings.HasPrefix(arg, "0x"):
 		return only(failedVerdict(quoteID(arg), fault.New(fault.NotHex, "this is neither a file nor a hash, which has 64 hex digits")))
-	} else if fetch == nil || exists(arg) {
+	case fetch == nil || isFile:
 		return withInput(arg, func(input io.Reader) iter.Seq[verdict] { return txVerdicts(traffic.Read(stream.Values(input))) })
-	} else if node == nil {
+	case node == nil:
 		return only(failedVerdict(quoteID(arg), fault.New(fault.NeedsRPC, "this is a hash or a block: name a node with --rpc URL")))
 	}
 	objects, err := fetch(ctx, node)
