@@ -64,6 +64,7 @@ func (t *tolerantStream) Read(ctx context.Context) (jsonrpc2.Message, int64, err
 			t.log.Warn("skipped a malformed header")
 			continue
 		case errors.Is(err, errTooLarge):
+			t.log.Warn("skipped an oversized message")
 			reply = tooLargeNotice()
 		case err != nil:
 			if !errors.Is(err, io.EOF) && ctx.Err() == nil {
@@ -76,9 +77,9 @@ func (t *tolerantStream) Read(ctx context.Context) (jsonrpc2.Message, int64, err
 			if message, err = jsonrpc2.DecodeMessage(body); err == nil {
 				return message, int64(len(body)), nil
 			}
+			t.log.Warn("skipped a malformed message", "error", err)
 			reply = jsonrpc2.NewResponse(jsonrpc2.ID{}, nil, err)
 		}
-		t.log.Warn("skipped a message", "error", err)
 		if _, err := t.Write(ctx, reply); err != nil {
 			return nil, 0, err
 		}

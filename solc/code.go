@@ -42,7 +42,7 @@ func (f *forest) contracts(r *run, blanked map[*syntax.Function]bool, deep map[*
 		}
 	}
 	contracts := map[harness.Subject]*Contract{}
-	for _, output := range r.outputs {
+	for _, output := range r.program.Outputs {
 		artifact := r.Contracts[output.Source.Name][output.Name]
 		if artifact.EVM.Runtime.Object == "" || f.contract(output.Subject) == nil {
 			continue

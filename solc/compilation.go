@@ -53,16 +53,7 @@ type fault struct {
 }
 
 func (c *Compiler) newCompilation(job *project.Job, version *semver.Version) *compilation {
-	started := &compilation{Compiler: c, job: job, version: version, remaining: job, changes: harness.NewChanges(), trees: newForest()}
-	for _, target := range job.Targets {
-		if target.File == nil || job.Contract == "" {
-			continue
-		}
-		for _, subject := range harness.SubjectsOf(target.File) {
-			started.changes.Bare[subject] = !started.includes(subject)
-		}
-	}
-	return started
+	return &compilation{Compiler: c, job: job, version: version, remaining: job, changes: harness.NewChanges(), trees: newForest()}
 }
 
 func (c *compilation) unplanned() *Unit {

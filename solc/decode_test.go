@@ -16,7 +16,7 @@ func FuzzAnswer(f *testing.F) {
 	job := project.InMemory(map[string]string{
 		"A.sol": "pragma solidity ^0.8.0; abstract contract A { /* é */ uint n; function f() internal { n = 1; } }",
 	}).Plan([]string{"A.sol"}, project.Options{})[0]
-	program := harness.Build(harness.Request{Job: job, Version: job.Version, Changes: harness.NewChanges()})
+	program := harness.Build(harness.Request{Job: job, Version: job.Version, Wanted: func(harness.Subject) bool { return true }, Changes: harness.NewChanges()})
 	prepared := program.Sources[0]
 	f.Fuzz(func(t *testing.T, tree, object, sourceMap string) {
 		trees := newForest()

@@ -101,7 +101,7 @@ func (g *generator) compile(ctx context.Context, how pipeline, subjects ...harne
 
 // recompile gets the code of a run's subjects from the same text, in another pipeline.
 func (g *generator) recompile(ctx context.Context, failed *run, how pipeline) error {
-	result, err := g.send(ctx, &run{program: failed.program, outputs: failed.outputs, pipeline: how, treesKnown: g.trees.comeFrom(failed)})
+	result, err := g.send(ctx, &run{program: failed.program, pipeline: how, treesKnown: g.trees.comeFrom(failed)})
 	if err != nil {
 		return err
 	}
@@ -110,8 +110,8 @@ func (g *generator) recompile(ctx context.Context, failed *run, how pipeline) er
 
 // collect takes the code from a run. If the run failed, it narrows down the cause and runs again.
 func (g *generator) collect(ctx context.Context, result *run) error {
-	subjects := make([]harness.Subject, len(result.outputs))
-	for i, output := range result.outputs {
+	subjects := make([]harness.Subject, len(result.program.Outputs))
+	for i, output := range result.program.Outputs {
 		subjects[i] = output.Subject
 	}
 	switch {
@@ -142,7 +142,7 @@ func (g *generator) accept(ctx context.Context, result *run) error {
 	for subject, contract := range contracts {
 		g.results[subject] = []*Contract{contract}
 	}
-	for _, output := range result.outputs {
+	for _, output := range result.program.Outputs {
 		if contract := contracts[output.Subject]; contract != nil && len(g.deep) > 0 {
 			if err := g.rescue(ctx, output.Subject, g.deepIn(contract)); err != nil {
 				return err

@@ -150,6 +150,14 @@ func TestStackTooDeepIsIsolated(t *testing.T) {
 	}
 }
 
+func TestDeepContractDoesNotFailItsNeighbour(t *testing.T) {
+	unit := solctest.Source(t, "pragma solidity ^0.8.0; library L { function f() internal pure returns (uint) { return 1; } }"+
+		"contract D { uint immutable n = 1; uint total; function wide("+numbered("uint a%d", 14, ",")+") external { total = a13; } }")
+	if !mapsTo(contractNamed(t, unit, "L").Runtime, "return 1") {
+		t.Error("the library has no mapped code")
+	}
+}
+
 func TestStackCompressorKeepsTheSourceMap(t *testing.T) {
 	unit := solctest.Files(t, editedVault("total = 2;", "function wide("+numbered("uint a%d", 12, ",")+") external { total = a11; }"))
 	wantProblems(t, unit)

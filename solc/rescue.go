@@ -63,7 +63,7 @@ func (g *generator) rescue(ctx context.Context, subject harness.Subject, functio
 	}
 	for _, function := range functions {
 		// ViaIR emits only what an entry point calls.
-		if contract == nil || result.outputs[0].Forced[function] != harness.IfUnreached {
+		if contract == nil || result.program.Outputs[0].Forced[function] != harness.IfUnreached {
 			g.skip(g.deep[function], function, "it is too deep for the stack")
 			continue
 		}
@@ -96,7 +96,7 @@ func holdsAssembly(file *project.File, function *syntax.Function) bool {
 
 // rescueUnplaced deals with a failure that solc places in no function: in assembly, or in the ABI coder.
 func (g *generator) rescueUnplaced(ctx context.Context, failed *run) error {
-	subject := failed.outputs[0].Subject
+	subject := failed.program.Outputs[0].Subject
 	if found, err := g.findCulprit(ctx, subject, failed); err != nil {
 		return err
 	} else if found {
@@ -109,7 +109,7 @@ func (g *generator) rescueUnplaced(ctx context.Context, failed *run) error {
 	}
 	g.results[subject] = []*Contract{contract}
 	for _, function := range subject.Functions() {
-		g.rescued[g.trees.function(subject.File, function)] = result.outputs[0].Forced[function] == harness.IfUnreached
+		g.rescued[g.trees.function(subject.File, function)] = result.program.Outputs[0].Forced[function] == harness.IfUnreached
 	}
 	return nil
 }
@@ -132,7 +132,7 @@ func (g *generator) suspects(subject harness.Subject, failed *run) []suspect {
 			}
 		}
 	}
-	for _, owner := range failed.outputs[0].Lineage {
+	for _, owner := range failed.program.Outputs[0].Lineage {
 		for _, function := range owner.Functions() {
 			isEntry := function.Kind == "function" && function.Implemented() && !function.Internal()
 			if isEntry && !g.gutted[function] && max(len(function.Parameters), len(function.Returns)) >= manyParameters {

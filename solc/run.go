@@ -30,9 +30,7 @@ const (
 
 // A run is one exchange with solc.
 type run struct {
-	program *harness.Program
-	// outputs are those of the program's whose code was asked for.
-	outputs  []*harness.Output
+	program  *harness.Program
 	pipeline pipeline
 	allTrees bool
 	// treesKnown is true if an earlier run of the same program has sent the trees, with the same ids.
@@ -97,12 +95,8 @@ func since(version *semver.Version, minor, patch uint64) bool {
 
 // analysisRun asks solc for all that is left of the job: the trees and, if code is true, the bytecode.
 func (c *compilation) analysisRun(ctx context.Context, code bool) (*run, error) {
-	r := &run{program: harness.Build(harness.Request{Job: c.remaining, Version: c.version, Changes: c.changes}), allTrees: true}
-	for _, output := range r.program.Outputs {
-		if code && c.includes(output.Subject) {
-			r.outputs = append(r.outputs, output)
-		}
-	}
+	wanted := func(subject harness.Subject) bool { return code && c.includes(subject) }
+	r := &run{program: harness.Build(harness.Request{Job: c.remaining, Version: c.version, Wanted: wanted, Changes: c.changes}), allTrees: true}
 	if key, reusable := c.memory.importsKey(r.program, c.version); reusable {
 		r.imports, r.importsKey = c.memory.recall(key), &key
 	}
@@ -111,14 +105,11 @@ func (c *compilation) analysisRun(ctx context.Context, code bool) (*run, error) 
 
 // codeRun asks solc for the bytecode of some subjects, and gives it only the files that they need.
 func (c *compilation) codeRun(ctx context.Context, changes harness.Changes, how pipeline, subjects ...harness.Subject) (*run, error) {
-	request := harness.Request{Job: c.jobFor(subjects...), Version: c.version, Changes: changes, MemorySafe: how == viaIROptimized}
-	r := &run{program: harness.Build(request), pipeline: how}
-	for _, output := range r.program.Outputs {
-		if slices.Contains(subjects, output.Subject) {
-			r.outputs = append(r.outputs, output)
-		}
-	}
-	return c.send(ctx, r)
+	program := harness.Build(harness.Request{
+		Job: c.jobFor(subjects...), Version: c.version, Changes: changes, MemorySafe: how == viaIROptimized,
+		Wanted: func(subject harness.Subject) bool { return slices.Contains(subjects, subject) },
+	})
+	return c.send(ctx, &run{program: program, pipeline: how})
 }
 
 func (c *compilation) jobFor(subjects ...harness.Subject) *project.Job {
@@ -170,7 +161,7 @@ func (c *compilation) input(r *run) object {
 			selection[source.Name] = map[string][]string{"": {"ast"}}
 		}
 	}
-	for _, output := range r.outputs {
+	for _, output := range r.program.Outputs {
 		if selection[output.Source.Name] == nil {
 			selection[output.Source.Name] = map[string][]string{}
 		}

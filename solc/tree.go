@@ -159,8 +159,6 @@ func (d *treeDecoder) field(node *Node, extra *details, key string) {
 		extra.constant = d.flag()
 	case "payable":
 		extra.payable = d.flag()
-	case "abstract":
-		node.Abstract = d.flag()
 	case "fullyImplemented":
 		extra.unimplemented = !d.flag()
 	case "AST", "documentation", "externalReferences", "exportedSymbols", "argumentTypes", "commonType", "symbolAliases":
@@ -246,7 +244,8 @@ func (d *treeDecoder) normalize(node *Node, extra details) {
 		hidden := slices.ContainsFunc(node.Children, func(member *Node) bool {
 			return member.Variant == "constructor" && member.Visibility == "internal"
 		})
-		node.Abstract = node.Abstract || extra.unimplemented || hidden || node.Variant == "interface"
+		// Solc's own flag is also set where the harness added the keyword.
+		node.Abstract = strings.HasPrefix(node.Span.Text(), "abstract") || extra.unimplemented || hidden || node.Variant == "interface"
 	case "VariableDeclaration":
 		if node.Mutability == "" && extra.constant {
 			node.Mutability = "constant"

@@ -19,13 +19,35 @@ func FuzzBuild(f *testing.F) {
 		if job.Version == nil {
 			t.Skip()
 		}
-		source := Build(Request{Job: job, Version: job.Version, Changes: NewChanges()}).Sources[0]
+		source := Build(Request{Job: job, Version: job.Version, Wanted: func(Subject) bool { return true }, Changes: NewChanges()}).Sources[0]
 		for token := range syntax.Tokens(source.Text) {
 			extent, part := source.Locate(token.Start, token.End)
 			word, original := token.In(source.Text), extent.In(source.File.Text)
-			if part == nil && token.Kind == syntax.Identifier && !strings.Contains(original, word) && !strings.HasPrefix(word, Prefix) && utf8.ValidString(text) {
+			added := part != nil || strings.HasPrefix(word, Prefix) || word == "abstract" && original == "contract"
+			if !added && token.Kind == syntax.Identifier && !strings.Contains(original, word) && utf8.ValidString(text) {
 				t.Errorf("%q leads to %q", word, original)
 			}
 		}
 	})
+}
+
+func TestOnlyWantedContractsCanBeGenerated(t *testing.T) {
+	job := project.InMemory(map[string]string{
+		"Others.sol": `contract Called { function f() external {} } contract Made {} contract Read {} contract Renamed {}
+			contract Public { constructor() public {} } contract Unfinished { function f() external virtual; }`,
+		"A.sol": `pragma solidity ^0.8.0; import "./Others.sol" as M; import {Renamed as R} from "./Others.sol";
+			contract Plain { function f(M.Called, M.Public, M.Unfinished) external { new M.Made(); new R(); type(M.Read).creationCode; } }
+			contract WithHeir { function unused() internal {} }`,
+	}).Plan([]string{"A.sol"}, project.Options{})[0]
+	var spared []string
+	for _, source := range Build(Request{Job: job, Version: job.Version, Wanted: func(Subject) bool { return true }}).Sources {
+		for _, contract := range syntax.Parse(source.Text).Contracts {
+			if contract.Abstract {
+				spared = append(spared, contract.Name)
+			}
+		}
+	}
+	if got := strings.Join(spared, " "); got != "Called WithHeir" {
+		t.Errorf("the abstract contracts are %s", got)
+	}
 }

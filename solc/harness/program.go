@@ -73,6 +73,8 @@ type Request struct {
 	// Job supplies the targets and their imports.
 	Job     *project.Job
 	Version *semver.Version
+	// Wanted says which subjects of the targets get an output.
+	Wanted func(Subject) bool
 	Changes
 	// MemorySafe marks all assembly as such, which lets viaIR move variables from the stack to memory.
 	MemorySafe bool
@@ -120,11 +122,15 @@ func Build(request Request) *Program {
 			continue
 		}
 		for _, subject := range SubjectsOf(source.File) {
+			if !b.Wanted(subject) {
+				continue
+			}
 			if output := b.expose(subject); output != nil {
 				program.Outputs = append(program.Outputs, output)
 			}
 		}
 	}
+	b.spareUnwanted(program)
 	for _, source := range program.Sources {
 		source.render()
 	}
