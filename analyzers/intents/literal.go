@@ -30,6 +30,11 @@ func literalOf(condition *evm.Term) literal {
 
 func (l literal) negated() literal { return literal{l.value, !l.holds} }
 
+// isEquality reports whether a literal says that two values are equal, which the optimizer tests by subtracting.
+func (l literal) isEquality() bool {
+	return l.value.Op == evm.Equal && l.holds || l.value.Op == evm.Sub && !l.holds
+}
+
 // An ordering says that low is at most high.
 type ordering struct{ low, high *evm.Term }
 

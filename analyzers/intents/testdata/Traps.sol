@@ -35,3 +35,38 @@ contract Forwarder {
         to.transfer(address(this).balance);
     }
 }
+
+contract Gift {
+    bytes32 key;
+    bool sealedUp;
+
+    function put(bytes32 hash) external payable {
+        if (!sealedUp && msg.value > 1 ether) key = hash; // warning intent-honeypot: once `seal` has set `sealedUp`
+    }
+
+    function seal(bytes32 hash) external {
+        if (hash == key) sealedUp = true;
+    }
+
+    function take(bytes calldata secret) external {
+        if (key == keccak256(secret)) payable(msg.sender).transfer(address(this).balance);
+    }
+}
+
+contract GiftThatRefusesLatePayments {
+    bytes32 key;
+    bool sealedUp;
+
+    function put(bytes32 hash) external payable {
+        require(!sealedUp && msg.value > 1 ether);
+        key = hash;
+    }
+
+    function seal(bytes32 hash) external {
+        if (hash == key) sealedUp = true;
+    }
+
+    function take(bytes calldata secret) external {
+        if (key == keccak256(secret)) payable(msg.sender).transfer(address(this).balance);
+    }
+}
