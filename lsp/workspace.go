@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"solward/analyzers"
+	format "solward/internal/report"
 	"solward/solc/project"
 )
 
@@ -72,9 +73,9 @@ func (s *server) checkWorkspace(ctx context.Context) error {
 		return err
 	}
 	kind, summary := protocol.MessageTypeInfo, fmt.Sprintf("solward: %s in %s",
-		count(len(result.Findings), "finding"), count(len(result.Files), "file"))
+		format.Count(len(result.Findings), "finding"), format.Count(len(result.Files), "file"))
 	if open := result.OpenProblems(); open > 0 {
-		kind, summary = protocol.MessageTypeWarning, summary+"; some code is not analysed ("+count(open, "problem")+")"
+		kind, summary = protocol.MessageTypeWarning, summary+"; some code is not analysed ("+format.Count(open, "problem")+")"
 	}
 	s.tell(kind, summary+".")
 	return nil
@@ -141,11 +142,4 @@ func (s *server) acceptCheck(fresh *report) {
 	}
 	s.workspace.report = fresh
 	s.publishAll(fresh.paths())
-}
-
-func count(number int, noun string) string {
-	if number == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", number, noun)
 }

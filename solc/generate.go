@@ -132,7 +132,7 @@ func (g *generator) collect(ctx context.Context, result *run) error {
 	return g.compile(ctx, result.pipeline, subjects[len(subjects)/2:]...)
 }
 
-func (g *generator) canOptimizeYul() bool { return since(g.version, 5, 5) }
+func (g *generator) canOptimizeYul() bool { return project.Since(g.version, 5, 5) }
 
 func (g *generator) accept(ctx context.Context, result *run) error {
 	contracts, err := g.trees.contracts(result, g.changes.Blanked, g.deep)

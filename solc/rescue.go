@@ -79,7 +79,7 @@ func (g *generator) rescue(ctx context.Context, subject harness.Subject, functio
 func (g *generator) throughIR(ctx context.Context, subject harness.Subject) (contract *Contract, result *run, err error) {
 	for _, how := range []pipeline{viaIR, viaIROptimized} {
 		// Earlier releases call the pipeline experimental, and lack memory-safe assembly.
-		if contract == nil && err == nil && since(g.version, 8, 13) {
+		if contract == nil && err == nil && project.Since(g.version, 8, 13) {
 			contract, result, err = g.attempt(ctx, subject, how)
 		}
 	}

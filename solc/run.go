@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Masterminds/semver/v3"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -86,11 +85,6 @@ type bytecode struct {
 
 type hole struct {
 	Start int `json:"start"`
-}
-
-// since reports whether a version is 0.minor.patch or later.
-func since(version *semver.Version, minor, patch uint64) bool {
-	return !version.LessThan(semver.New(0, minor, patch, "", ""))
 }
 
 // analysisRun asks solc for all that is left of the job: the trees and, if code is true, the bytecode.
@@ -176,7 +170,7 @@ func (c *compilation) input(r *run) object {
 	if fork := c.job.EVMVersion(c.version); fork != "" {
 		settings["evmVersion"] = fork
 	}
-	if since(c.version, 8, 18) {
+	if project.Since(c.version, 8, 18) {
 		// The metadata would hash every source for every contract.
 		settings["metadata"] = object{"appendCBOR": false, "bytecodeHash": "none"}
 	}
@@ -184,7 +178,7 @@ func (c *compilation) input(r *run) object {
 	case plain:
 	case yulOptimized:
 		details := object{"stackAllocation": true}
-		if since(c.version, 6, 7) {
+		if project.Since(c.version, 6, 7) {
 			// Only the stack compressor is wanted, which runs after any steps.
 			details["optimizerSteps"] = "u"
 		}

@@ -161,9 +161,7 @@ func (b *builder) newName() string {
 }
 
 // since reports whether the compiler is 0.minor.patch or later.
-func (b *builder) since(minor, patch uint64) bool {
-	return !b.Version.LessThan(semver.New(0, minor, patch, "", ""))
-}
+func (b *builder) since(minor, patch uint64) bool { return project.Since(b.Version, minor, patch) }
 
 // rewrite makes the edits that add no harness.
 func (b *builder) rewrite(source *Source) {

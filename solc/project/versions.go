@@ -94,6 +94,11 @@ func perSeries(fitting, installed []*semver.Version) []*semver.Version {
 	return slices.CompactFunc(chosen, (*semver.Version).Equal)
 }
 
+// Since reports whether a version is 0.minor.patch or later.
+func Since(version *semver.Version, minor, patch uint64) bool {
+	return !version.LessThan(semver.New(0, minor, patch, "", ""))
+}
+
 func sameSeries(a, b *semver.Version) bool { return a.Major() == b.Major() && a.Minor() == b.Minor() }
 
 // BuildFor returns the release that compiles code written for a version, which is itself from 0.4.13 on.

@@ -25,12 +25,15 @@ if (flags.includes("--version")) {
   console.log(`solc, the solidity compiler commandline interface\nVersion: ${version}+commit.00000000.Linux.g++`);
 } else {
   const soljson = require(soljsonPath);
-  const request = Buffer.from(JSON.stringify(withContents(JSON.parse(fs.readFileSync(0, "utf8")))) + "\0");
+  // Only Wake spells the flag so. The others should not pay for what it needs.
+  const forWake = flags.includes("--base-path=.");
+  const input = fs.readFileSync(0, "utf8");
+  const request = Buffer.from((forWake ? JSON.stringify(withContents(JSON.parse(input))) : input) + "\0");
   const address = soljson._solidity_alloc(request.length) >>> 0;
   soljson.HEAPU8.set(request, address);
   const start = soljson._solidity_compile(address, 0, 0) >>> 0;
   const output = Buffer.from(soljson.HEAPU8.subarray(start, soljson.HEAPU8.indexOf(0, start)));
-  process.stdout.write(withSignedIds(String(output)), () => {
+  process.stdout.write(forWake ? withSignedIds(String(output)) : output, () => {
     const { user, system } = process.cpuUsage();
     fs.appendFileSync(log, `${user + system}us\n`);
     process.exit(0);
