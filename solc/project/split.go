@@ -11,8 +11,8 @@ const (
 )
 
 const (
-	// smallestBatch is about what a further worker takes to warm up.
-	smallestBatch = 120_000
+	// smallestBatch is where a further worker begins to save more time than it costs to warm up.
+	smallestBatch = 60_000
 	// largestBatch bounds a worker's memory.
 	largestBatch = 1_200_000
 )
@@ -27,7 +27,8 @@ func (j *Job) Split(workers int) []*Job {
 	var batches []*Job
 	first, sum := 0, 0
 	for i, weight := range weights {
-		if sum += weight; i == len(weights)-1 || len(batches) < count-1 && sum*count >= total*(len(batches)+1) {
+		// The next target goes to the batch in which its middle lies.
+		if sum += weight; i == len(weights)-1 || len(batches) < count-1 && (sum+weights[i+1]/2)*count >= total*(len(batches)+1) {
 			batches, first = append(batches, j.with(j.Targets[first:i+1])), i+1
 		}
 	}
