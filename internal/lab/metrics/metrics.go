@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/integrate"
 	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 )
@@ -78,10 +77,7 @@ func AUC(scores []float64, labels []bool) float64 {
 	if !slices.Contains(labels, true) || !slices.Contains(labels, false) {
 		return math.NaN()
 	}
-	scores, labels = slices.Clone(scores), slices.Clone(labels)
-	stat.SortWeightedLabeled(scores, labels, nil)
-	truePositiveRates, falsePositiveRates, _ := stat.ROC(nil, scores, labels, nil)
-	return integrate.Trapezoidal(falsePositiveRates, truePositiveRates)
+	return ROC(scores, labels, nil).Area()
 }
 
 // An Interval is an estimate with its 95% confidence bounds.

@@ -58,6 +58,8 @@ func (s Soak) Run(ctx context.Context, out io.Writer) error {
 	for index, b := range batches {
 		calls, err := corpus.Cached(b.dir+".gob", func() ([2]call, error) { return s.checkTwice(ctx, b) })
 		if err != nil {
+			// What was done before an interruption is worth seeing.
+			summarise(out, outcomes[:index])
 			return err
 		}
 		outcomes[index] = outcome{b, calls}
