@@ -22,6 +22,7 @@ func init() {
 	add("train-source", "Train the models that read source", (*malicious.Lab).TrainSource)
 	add("evaluate-code", "Measure the models that read bytecode", (*malicious.Lab).EvaluateCode)
 	add("evaluate-source", "Measure the models that read source", (*malicious.Lab).EvaluateSource)
+	add("speed", "Time the scan of each mainnet contract", (*malicious.Lab).Speed)
 	add("networks", "Draw the Bayesian networks into docs/plots", func(lab *malicious.Lab, _ context.Context) error {
 		return lab.DrawNetworks(filepath.Join("docs", "plots", "opcode-networks.svg"))
 	})
