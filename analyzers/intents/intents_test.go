@@ -118,3 +118,17 @@ func TestAMintRaisesTheScoreAndDrivesIt(t *testing.T) {
 		t.Errorf("the score rests on %s", name)
 	}
 }
+
+func TestATransferThatCannotBeFollowedIsLeftToTheModel(t *testing.T) {
+	compiled := solctest.Source(t, example.FindStringSubmatch(intents.Page(intent.Blacklist))[1]).Contracts[0]
+	contract := evm.Analyse(compiled)
+	transfer := contract.Entry(evm.SelectorTransfer)
+	*transfer = evm.Entry{Contract: contract, HasSelector: true, Selector: evm.SelectorTransfer, Err: evm.ErrBudget}
+	verdicts, err := intents.Judge(contract)
+	if err != nil || len(verdicts) != 1 {
+		t.Fatalf("got %v, %v", verdicts, err)
+	}
+	if got := verdicts[0]; got.Intent != intent.Blacklist || got.Effect != nil || got.Function == nil {
+		t.Errorf("the verdict is %s, on %v: %s", got.Intent, got.Function, got.Message)
+	}
+}

@@ -15,7 +15,22 @@ const (
 )
 
 // An embedding gives each token the sum of the vectors of its subword and its tags.
-type embedding struct{ subwords, roles, uses, reaches *nn.Tensor }
+type embedding struct {
+	subwords, roles, uses, reaches *nn.Tensor
+	// clues holds the tables of subjects, scopes and duties, or nothing.
+	clues []*nn.Tensor
+}
+
+// addClues makes the embedding read the clues. Their vectors start small, so that pre-trained weights keep their meaning.
+func (e *embedding) addClues(params *nn.Params) {
+	const deviation = 0.03
+	width := e.subwords.Cols
+	e.clues = []*nn.Tensor{
+		params.Normal("subjects", int(subjectCount), width, deviation),
+		params.Normal("scopes", int(scopeCount), width, deviation),
+		params.Normal("duties", int(dutyCount), width, deviation),
+	}
+}
 
 func newEmbedding(params *nn.Params, width int, deviation float64) embedding {
 	return embedding{
@@ -27,15 +42,17 @@ func newEmbedding(params *nn.Params, width int, deviation float64) embedding {
 }
 
 func (e embedding) apply(tape *nn.Tape, sequences []Sequence) (rows *nn.Tensor, lengths []int) {
-	var ids, roles, uses, reaches []int
+	var ids, roles, uses, reaches, subjects, scopes, duties []int
 	for _, sequence := range sequences {
 		lengths = append(lengths, len(sequence))
 		for _, token := range sequence {
 			ids, roles = append(ids, int(token.ID)), append(roles, int(token.Role))
 			uses, reaches = append(uses, int(token.Use)), append(reaches, int(token.Reach))
+			subjects, scopes, duties = append(subjects, int(token.Subject)), append(scopes, int(token.Scope)), append(duties, int(token.Duty))
 		}
 	}
-	return tape.GatherSum([]*nn.Tensor{e.subwords, e.roles, e.uses, e.reaches}, ids, roles, uses, reaches), lengths
+	tables := append([]*nn.Tensor{e.subwords, e.roles, e.uses, e.reaches}, e.clues...)
+	return tape.GatherSum(tables, [][]int{ids, roles, uses, reaches, subjects, scopes, duties}[:len(tables)]...), lengths
 }
 
 // An Encoder is a BERT-style transformer that turns a function into one vector.
@@ -60,12 +77,12 @@ func (e *Encoder) Adapt(params *nn.Params, rank int) *Encoder {
 }
 
 // Windows covers a sequence with as few windows as possible, of about equal length.
-func Windows(sequence Sequence) []Sequence {
+func Windows[S ~[]T, T any](sequence S) []S {
 	if len(sequence) <= Window {
-		return []Sequence{sequence}
+		return []S{sequence}
 	}
 	span := len(sequence) - overlap
-	windows := make([]Sequence, (span+Window-overlap-1)/(Window-overlap))
+	windows := make([]S, (span+Window-overlap-1)/(Window-overlap))
 	for index := range windows {
 		windows[index] = sequence[index*span/len(windows) : (index+1)*span/len(windows)+overlap]
 	}
@@ -79,6 +96,11 @@ func (e *Encoder) read(tape *nn.Tape, windows []Sequence) *nn.Tensor {
 
 // Vectors returns one row per function: the largest value of each feature over all its tokens.
 func (e *Encoder) Vectors(tape *nn.Tape, functions []Sequence) *nn.Tensor {
+	return tape.MaxPool(e.Tokens(tape, functions))
+}
+
+// Tokens returns one row per token of each window, and each function's number of rows.
+func (e *Encoder) Tokens(tape *nn.Tape, functions []Sequence) (*nn.Tensor, []int) {
 	var windows []Sequence
 	lengths := make([]int, len(functions))
 	for index, function := range functions {
@@ -87,7 +109,7 @@ func (e *Encoder) Vectors(tape *nn.Tape, functions []Sequence) *nn.Tensor {
 			lengths[index] += len(window)
 		}
 	}
-	return tape.MaxPool(e.read(tape, windows), lengths)
+	return e.read(tape, windows), lengths
 }
 
 // A Pretrainer is the head that guesses masked subwords. It shares its output matrix with the embeddings.

@@ -39,12 +39,60 @@ type Function struct {
 }
 
 // A Word is a keyword, a name, a literal or an operator.
-// Its role and use survive any renaming, so the models need not rely on its text.
+// Its tags survive any renaming, so the models need not rely on its text.
 type Word struct {
 	Text string
 	Role Role
 	Use  Use
+	Clues
 }
+
+// Clues are the tags that tie a word to transfers. Pre-training does not see them.
+type Clues struct {
+	Subject Subject
+	Scope   Scope
+	Duty    Duty
+}
+
+// A Subject says what a parameter or a local variable stands for in a transfer.
+type Subject uint8
+
+// The subjects. A share is worked out from the amount.
+const (
+	Nothing Subject = iota
+	Sender
+	Recipient
+	Amount
+	Share
+	subjectCount
+)
+
+// A Scope is a set of facts about the statements around a word.
+type Scope uint8
+
+// The facts. The last three say that an if statement around the word singles out a party, or leaves out one sender.
+const (
+	InCheck Scope = 1 << iota
+	InCondition
+	BeforeCheck
+	ForRecipient
+	ForSender
+	ExceptSender
+	scopeCount
+)
+
+// A Duty is a set of jobs that a state variable has in transfers, and of ways in which other functions set it.
+type Duty uint8
+
+// The duties.
+const (
+	MeetsAmount Duty = 1 << iota
+	ChecksSales
+	ChecksOthers
+	SetAtWill
+	SetToPreset
+	dutyCount
+)
 
 // A Role says what a name stands for.
 type Role uint8

@@ -84,7 +84,7 @@ func TestWindowsCoverEveryToken(t *testing.T) {
 
 func untrained(name string) *Model {
 	params := nn.NewParams(1)
-	return New(name, TrainTokenizer(nil), params, params)
+	return New(name, TrainTokenizer(nil), params, params, params)
 }
 
 func TestTheEndOfALongContractCounts(t *testing.T) {

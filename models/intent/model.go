@@ -42,13 +42,17 @@ type Model struct {
 	vectors map[string][]float32
 }
 
-// New adds the weights of a model to two sets, which may be the same. Every name but V1 gives the layers of V2.
-func New(name string, tokenizer *Tokenizer, encoder, classifier *nn.Params) *Model {
+// New adds the weights of a model to three sets, which may be the same. Every name but V1 gives the layers of V2.
+func New(name string, tokenizer *Tokenizer, encoder, clues, classifier *nn.Params) *Model {
 	model := &Model{Name: name, Tokenizer: tokenizer, vectors: map[string][]float32{}}
 	if name == V1 {
-		model.Encoder, model.Width = NewBag(encoder), bagWidth
+		bag := NewBag(encoder)
+		bag.addClues(clues)
+		model.Encoder, model.Width = bag, bagWidth
 	} else {
-		model.Encoder, model.Width = NewEncoder(encoder), Width
+		transformer := NewEncoder(encoder)
+		transformer.addClues(clues)
+		model.Encoder, model.Width = transformer, Width
 	}
 	model.Classifier = NewClassifier(classifier, model.Width)
 	return model
@@ -78,7 +82,7 @@ func Read(folder fs.FS, name string, into encoding.BinaryUnmarshaler) error {
 // Load reads a model and its tokenizer from a folder.
 func Load(folder fs.FS, name string) (*Model, error) {
 	params, tokenizer := nn.EmptyParams(), new(Tokenizer)
-	model := New(name, tokenizer, params, params)
+	model := New(name, tokenizer, params, params, params)
 	params.Freeze()
 	if err := Read(folder, TokenizerName, tokenizer); err != nil {
 		return nil, err

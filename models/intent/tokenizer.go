@@ -26,6 +26,7 @@ type Token struct {
 	Role  Role
 	Use   Use
 	Reach Reach
+	Clues
 }
 
 // A Sequence is one function as tokens.
@@ -33,9 +34,9 @@ type Sequence []Token
 
 // Key is equal for equal sequences only.
 func (s Sequence) Key() string {
-	key := make([]byte, 0, 5*len(s))
+	key := make([]byte, 0, 8*len(s))
 	for _, token := range s {
-		key = append(key, byte(token.ID), byte(token.ID>>8), byte(token.Role), byte(token.Use), byte(token.Reach))
+		key = append(key, byte(token.ID), byte(token.ID>>8), byte(token.Role), byte(token.Use), byte(token.Reach), byte(token.Subject), byte(token.Scope), byte(token.Duty))
 	}
 	return string(key)
 }
@@ -72,7 +73,7 @@ func newTokenizer(merges []pair) *Tokenizer {
 func (t *Tokenizer) Encode(function Function) Sequence {
 	sequence := make(Sequence, 0, len(function.Words)*3/2)
 	for _, word := range function.Words {
-		token := Token{Role: word.Role, Use: word.Use, Reach: function.Reach}
+		token := Token{Role: word.Role, Use: word.Use, Reach: function.Reach, Clues: word.Clues}
 		add := func(id uint16) {
 			token.ID = id
 			sequence = append(sequence, token)

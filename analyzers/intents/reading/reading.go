@@ -35,6 +35,10 @@ type function struct {
 	words   []intent.Word
 	reach   intent.Reach
 	reached bool
+	// closers pairs the brackets among the words, and ends finds their statements' ends.
+	closers, ends []int
+	// subjects says what the local names stand for in a transfer.
+	subjects map[string]intent.Subject
 }
 
 type reader struct {
@@ -59,11 +63,16 @@ func Read(parts []Part) Reading {
 		r.assignRoles(each)
 		r.noteUses(each)
 	}
+	r.traceTransfers()
+	for _, each := range r.functions {
+		each.markScopes()
+		r.noteDuties(each)
+	}
 	var reading Reading
 	for _, each := range r.functions {
 		for index, word := range each.words {
 			if word.Role >= intent.StateFlag {
-				each.words[index].Use = r.variables[word.Text].Use
+				each.words[index].Use, each.words[index].Duty = r.variables[word.Text].Use, r.variables[word.Text].Duty
 			}
 		}
 		reading.Functions = append(reading.Functions, intent.Function{Words: each.words, Reach: each.reach})
@@ -86,7 +95,9 @@ func (r *reader) declare(index int, part Part) {
 	}
 	for _, declared := range part.Contract.Functions {
 		if declared.Implemented() && declared.Kind != "constructor" {
-			each := &function{Place: Place{index, declared}, words: wordsIn(part.File, declared.Range)}
+			each := &function{Place: Place{index, declared}, words: wordsIn(part.File, declared.Range), subjects: map[string]intent.Subject{}}
+			each.closers = pairBrackets(each.words)
+			each.ends = findEnds(each.words, each.closers)
 			r.functions = append(r.functions, each)
 			r.byName[declared.Name] = append(r.byName[declared.Name], each)
 		}

@@ -36,14 +36,39 @@ func TestReadKeepsWhatCanRun(t *testing.T) {
 	for index, want := range map[int][]intent.Word{
 		1: {{Text: "balanceOf", Role: intent.MapToNumber, Use: intent.WrittenOnTransfer | intent.ReadByBalanceOf}},
 		3: {
-			{Text: "barred", Role: intent.MapToFlag, Use: intent.ReadOnTransfer | intent.WrittenElsewhere},
-			{Text: "amount", Role: intent.SecondParameter}, {Text: `""`},
+			{
+				Text: "barred", Role: intent.MapToFlag, Use: intent.ReadOnTransfer | intent.WrittenElsewhere,
+				Clues: intent.Clues{Scope: intent.InCheck, Duty: intent.ChecksOthers | intent.SetAtWill},
+			},
+			{Text: "amount", Role: intent.SecondParameter, Clues: intent.Clues{Subject: intent.Amount}},
+			{Text: `""`, Clues: intent.Clues{Scope: intent.InCheck}},
 		},
 	} {
 		for _, word := range want {
 			if function := read.Functions[index]; !slices.Contains(function.Words, word) || function.Reach != intent.FromTransfer {
 				t.Errorf("%v lacks %v", function, word)
 			}
+		}
+	}
+}
+
+func TestCluesFollowTheAmountIntoASale(t *testing.T) {
+	read := Read(Find([]*syntax.File{syntax.Parse(`contract Token {
+		address pool; uint256 limit;
+		function transferFrom(address a, address b, uint256 c) external { check(c, b); }
+		function check(uint256 size, address target) internal {
+			uint256 half = size / 2;
+			if (target == pool) { require(half <= limit); }
+		}
+	}`)}, ""))
+	inSale := intent.InCheck | intent.ForRecipient
+	for text, want := range map[string]intent.Clues{
+		"target": {Subject: intent.Recipient, Scope: intent.InCondition | intent.BeforeCheck},
+		"half":   {Subject: intent.Share, Scope: inSale},
+		"limit":  {Scope: inSale, Duty: intent.MeetsAmount | intent.ChecksSales},
+	} {
+		if !slices.ContainsFunc(read.Functions[1].Words, func(word intent.Word) bool { return word.Text == text && word.Clues == want }) {
+			t.Errorf("%s never has the clues %v in %v", text, want, read.Functions[1].Words)
 		}
 	}
 }

@@ -142,13 +142,15 @@ func (l *Lab) Evaluate(names []string) error {
 			return err
 		}
 		switch name {
-		case "read", "renamed":
+		case "read", "read-for-rules", "renamed":
 			e.againstReading(records)
+		case "rphunter", "pied-piper":
+			e.table("Recall", records, e.systems, published, metrics.Confusion.Recall)
 		case "audited":
 			e.againstAuditors(records)
 		case "crpwarner":
 			e.uncappedMint(records)
-		case "trapdoor":
+		case "trapdoor", "trapdoor-tools":
 			e.oneIntent(records, model.Honeypot)
 			e.anyWarning(records)
 		case "honeybadger":

@@ -6,6 +6,7 @@ import (
 
 	model "solward/models/intent"
 	"solward/models/nn"
+	"solward/solc/syntax"
 )
 
 // trainingVariants is how many forms of each contract train: as written, and renamed.
@@ -19,6 +20,27 @@ type function struct {
 	sequence model.Sequence
 	count    float32
 	roles    roles
+	// statements says where it plays them.
+	statements []statement
+}
+
+// A statement is a run of words or tokens that plays a role.
+type statement struct{ role, start, end int }
+
+// tokenTargets gives each token of each window the roles of its statement, as far as the majority has them.
+func (f *function) tokenTargets() [][]float32 {
+	rows, majority := make([][]float32, len(f.sequence)), f.targets()
+	none := make([]float32, len(majority))
+	for index := range rows {
+		rows[index] = none
+	}
+	for _, each := range f.statements {
+		for index := each.start; index < each.end; index++ {
+			rows[index] = slices.Clone(rows[index])
+			rows[index][each.role] = majority[each.role]
+		}
+	}
+	return slices.Concat(model.Windows(rows)...)
 }
 
 // targets gives each role its majority.
@@ -58,17 +80,17 @@ func (l *Lab) trainingSet(tokenizer *model.Tokenizer) (*trainingSet, error) {
 		if record.analysis == nil || record.Partial {
 			continue
 		}
-		var played []roles
+		var played [][]statement
 		for variant := range trainingVariants {
 			token, err := readToken(record.Record, variant)
 			if err != nil {
 				return nil, err
 			}
 			if variant == 0 {
-				played = token.roles(record.Marks)
+				played = token.statements(record.Marks)
 			}
 			if len(played) == len(token.Functions) {
-				set.add(token.encode(tokenizer), played, record.labels())
+				set.add(tokenizer, token.Functions, played, record.labels())
 			}
 		}
 	}
@@ -76,34 +98,49 @@ func (l *Lab) trainingSet(tokenizer *model.Tokenizer) (*trainingSet, error) {
 	return set, nil
 }
 
-// roles finds the functions in which the evidence stands.
-func (t *token) roles(marks []mark) []roles {
-	played := make([]roles, len(t.Places))
+// statements finds, for each function, the words on which the evidence stands.
+func (t *token) statements(marks []mark) [][]statement {
+	played := make([][]statement, len(t.Places))
 	for index, place := range t.Places {
-		holds := func(at site) bool { return at.Path == t.paths[t.parts[place.Part].File] && place.Contains(at.Offset) }
-		for _, each := range marks {
-			if each.Strength >= threshold && holds(each.Effect) {
-				played[index][each.Intent] = 1
+		file := t.parts[place.Part].File
+		note := func(role model.Intent, at site) {
+			if at.Path != t.paths[file] || !place.Contains(at.Offset) {
+				return
 			}
-			if each.Strength >= threshold && holds(each.Setter) {
-				played[index][model.Count+each.Intent] = 1
+			words := file.TokensIn(place.Range)
+			start := max(0, slices.IndexFunc(words, func(word syntax.Token) bool { return word.End > at.Offset }))
+			length := slices.IndexFunc(words[start:], func(word syntax.Token) bool { return word.In(file.Text) == ";" || word.In(file.Text) == "{" })
+			played[index] = append(played[index], statement{int(role), start, start + length + 1})
+		}
+		for _, each := range marks {
+			if each.Strength >= threshold {
+				note(each.Intent, each.Effect)
+				note(model.Count+each.Intent, each.Setter)
 			}
 		}
 	}
 	return played
 }
 
-func (s *trainingSet) add(sequences []model.Sequence, played []roles, labels model.Scores) {
+func (s *trainingSet) add(tokenizer *model.Tokenizer, functions []model.Function, played [][]statement, labels model.Scores) {
 	added := example{labels: labels}
-	for index, sequence := range sequences {
+	for index, read := range functions {
+		sequence := tokenizer.Encode(read)
 		key := sequence.Key()
 		if _, known := s.known[key]; !known {
 			s.known[key] = len(s.functions)
 			s.functions = append(s.functions, &function{sequence: sequence})
 		}
 		shared := s.functions[s.known[key]]
+		tokensBefore := func(word int) int { return len(tokenizer.Encode(model.Function{Words: read.Words[:word]})) }
+		var plays roles
+		for _, each := range played[index] {
+			if plays[each.role] = 1; shared.roles[each.role] == 0 {
+				shared.statements = append(shared.statements, statement{each.role, tokensBefore(each.start), tokensBefore(each.end)})
+			}
+		}
 		shared.count++
-		for role, value := range played[index] {
+		for role, value := range plays {
 			shared.roles[role] += value
 		}
 		added.functions = append(added.functions, s.known[key])

@@ -10,11 +10,19 @@ import (
 	model "solward/models/intent"
 )
 
-// readTokens is the size of the sample that is labelled by reading.
-const readTokens = 200
+// The sizes of the samples that are labelled by reading. Each token is of another family.
+const (
+	readTokens           = 200
+	readValidationTokens = 500
+)
 
-// readSample returns the held-out tokens that are labelled by reading, each of another family.
-func (l *Lab) readSample() []*corpus.Record { return l.heldOut()[:readTokens] }
+// readSample returns the held-out tokens that test the rules. Nothing may be tuned on them.
+func (l *Lab) readSample() []*corpus.Record { return l.heldOut()[readTokens : 2*readTokens] }
+
+// readForRules returns the tokens on which the rules were corrected.
+func (l *Lab) readForRules() []*corpus.Record {
+	return slices.Concat(l.heldOut()[:readTokens], l.tokens(corpus.Validation)[:readValidationTokens])
+}
 
 // standard holds the functions of ERC-20 and of ownership. An extract shows them only if they are longer than usual,
 // or touch what transfers depend on.

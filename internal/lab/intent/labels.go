@@ -17,12 +17,6 @@ import (
 	"solward/solc"
 )
 
-// The sizes of the samples that are compiled to get labels.
-const (
-	trainingTokens   = 25000
-	validationTokens = 3000
-)
-
 // A group is a list of records that are labelled together.
 type group struct {
 	name    string
@@ -35,12 +29,12 @@ type group struct {
 const testVariant = 100
 
 func (l *Lab) groups() []group {
-	first := func(records []*corpus.Record, count int) []*corpus.Record { return records[:min(count, len(records))] }
 	return []group{
-		{name: "validation", records: first(l.tokens(corpus.Validation), validationTokens)},
-		{name: "train", records: first(l.tokens(corpus.Train), trainingTokens)},
+		{name: "validation", records: l.tokens(corpus.Validation)},
+		{name: "train", records: l.tokens(corpus.Train)},
 		{name: "held-out", records: l.heldOut()},
 		{name: "read", records: l.readSample()},
+		{name: "read-for-rules", records: l.readForRules()},
 		{name: "renamed", records: l.readSample(), variant: testVariant},
 		{name: "audited", records: l.audited()},
 		{name: "crpwarner", records: l.corpus.Sets("crpwarner")},

@@ -66,7 +66,9 @@ func (l *Lab) untested(set string, splits ...corpus.Split) []*corpus.Record {
 }
 
 // forRules returns the records of a labelled set on which the rules may be corrected.
-func (l *Lab) forRules(set string) []*corpus.Record { return l.untested(set, corpus.Train, corpus.Validation) }
+func (l *Lab) forRules(set string) []*corpus.Record {
+	return l.untested(set, corpus.Train, corpus.Validation)
+}
 
 // heldOut returns the test split of the tokens, filled up from the families of the audited sets, on which nothing trains either.
 func (l *Lab) heldOut() []*corpus.Record {

@@ -14,14 +14,11 @@ import (
 // fromScratch is V2 without pre-training. It only serves the comparison.
 const fromScratch = model.V2 + "-scratch"
 
-const tunedSuffix = "-tuned"
-
 const (
 	focalGamma = 2
 
-	embeddingSteps = 1500
-	tuningSteps    = 3000
-	firstSteps     = 2200
+	embeddingSteps = 3000
+	firstSteps     = 4000
 	balancedSteps  = 200
 )
 
@@ -38,12 +35,17 @@ func (l *Lab) Train(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	encoder, classifier := nn.NewParams(1), nn.NewParams(2)
-	trained := model.New(name, tokenizer, encoder, classifier)
+	encoder, classifier, clues := nn.NewParams(1), nn.NewParams(2), nn.NewParams(4)
+	trained, all := model.New(name, tokenizer, encoder, clues, classifier), nn.Merge(encoder, clues, classifier)
+	if name == model.V2 {
+		if err := model.Read(os.DirFS(l.Weights), model.Pretrained, encoder); err != nil {
+			return err
+		}
+	}
 	if name == model.V1 {
-		err = l.trainBag(ctx, trained, nn.Merge(encoder, classifier), set)
+		err = l.trainBag(ctx, trained, all, set)
 	} else {
-		err = l.tunedEncoder(ctx, trained, encoder, set)
+		err = l.tuneEncoder(ctx, trained, nn.Merge(encoder, clues), set)
 	}
 	if err != nil {
 		return err
@@ -56,10 +58,10 @@ func (l *Lab) Train(ctx context.Context, name string) error {
 			return err
 		}
 	}
-	if err := save(l.folderOf(name), name, nn.Merge(encoder, classifier)); err != nil {
+	if err := save(l.folderOf(name), name, all); err != nil {
 		return err
 	}
-	return os.RemoveAll(l.cached(model.FileName(name + tunedSuffix)))
+	return os.RemoveAll(l.stagesOf(name))
 }
 
 // folderOf keeps the model that does not ship out of the embedded folder.
@@ -88,60 +90,6 @@ func (l *Lab) trainBag(ctx context.Context, trained *model.Model, params *nn.Par
 	}
 	trained.Encoder.(*model.Bag).FitHighlight(sequencesOf(sample), random)
 	return nil
-}
-
-// tunedEncoder keeps the tuned encoder in the cache until the whole model is done, so that an interrupted run need not tune it again.
-func (l *Lab) tunedEncoder(ctx context.Context, trained *model.Model, encoder *nn.Params, set *trainingSet) error {
-	name := trained.Name + tunedSuffix
-	if _, err := os.Stat(l.cached(model.FileName(name))); err != nil {
-		if err := l.tuneEncoder(ctx, trained, encoder, set); err != nil {
-			return err
-		}
-		if err := save(l.cached(""), name, encoder); err != nil {
-			return err
-		}
-	}
-	return model.Read(os.DirFS(l.cached("")), name, encoder)
-}
-
-// tuneEncoder teaches the encoder to tell in which functions an intent takes effect or is controlled.
-// The paper freezes its encoder after pre-training; one that is some hundred times smaller needs this step.
-func (l *Lab) tuneEncoder(ctx context.Context, trained *model.Model, encoder *nn.Params, set *trainingSet) error {
-	if trained.Name != fromScratch {
-		if err := model.Read(os.DirFS(l.Weights), model.Pretrained, encoder); err != nil {
-			return err
-		}
-	}
-	var byRole [len(roles{})][]*function
-	for _, each := range set.functions {
-		for role, target := range each.targets() {
-			if target == 1 {
-				byRole[role] = append(byRole[role], each)
-			}
-		}
-	}
-	// Few functions have any role, so one draw in eight is made among those that have a given one.
-	draw := func(random *rand.Rand) *function {
-		pool := byRole[random.IntN(len(byRole))]
-		if len(pool) == 0 || random.IntN(8) > 0 {
-			pool = set.functions
-		}
-		return pool[random.IntN(len(pool))]
-	}
-	params := nn.NewParams(3)
-	head := params.Linear("roles", trained.Width, len(byRole))
-	return l.run(ctx, trained.Name+"-tuning", nn.Training{
-		Params: nn.Merge(encoder, params), Steps: tuningSteps, Rate: 1e-3, Decay: 0.05,
-		Loss: func(tape *nn.Tape, random *rand.Rand) *nn.Tensor {
-			var batch []model.Sequence
-			var targets [][]float32
-			for tokens := 0; tokens < 2*shardTokens; {
-				drawn := draw(random)
-				batch, targets, tokens = append(batch, drawn.sequence), append(targets, drawn.targets()), tokens+len(drawn.sequence)
-			}
-			return tape.FocalLoss(head.Apply(tape, trained.Encoder.Vectors(tape, batch)), tape.Stack(targets, len(byRole)), focalGamma)
-		},
-	})
 }
 
 // trainClassifier runs the paper's two rounds on fixed function vectors: all contracts, then a class-balanced draw at a tenth of the rate.
