@@ -91,11 +91,28 @@ func (c *compilation) analyse(ctx context.Context) error {
 				c.rejections = append(c.rejections, rejected)
 			}
 		}
+		if len(c.rejections)+len(ours) == 0 {
+			c.failure = c.checkerCrash(ctx)
+			return cancellation(ctx, c.failure)
+		}
 		// A mistake of the user's often shows in the harness too.
 		if len(c.rejections) > 0 || !c.retreat(ours) {
 			return nil
 		}
 	}
+}
+
+// checkerCrash tells an internal error of solc's type checker, which names no file and stops them all, from one of its code generator.
+func (c *compilation) checkerCrash(ctx context.Context) error {
+	isInternal := func(found diagnostic) bool { return found.Type == "InternalCompilerError" }
+	if c.latest.hasTrees() || !slices.ContainsFunc(c.latest.Errors, isInternal) {
+		return nil
+	}
+	checked, err := c.analysisRun(ctx, false)
+	if err != nil || checked.hasTrees() || len(checked.Errors) == 0 {
+		return err
+	}
+	return &compiler.CrashError{Version: c.version, Cause: checked.Errors[0].summary()}
 }
 
 // cancellation returns an error only if the work was called off, which is no problem of the code's.

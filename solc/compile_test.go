@@ -249,3 +249,13 @@ func TestOpenPragmaFallsBackToAnOlderSeries(t *testing.T) {
 		t.Errorf("compiled with %s, want the last series that has `now`", unit.Version)
 	}
 }
+
+func TestInternalErrorOfTheCheckerCostsOneFile(t *testing.T) {
+	unit := solctest.Files(t, map[string]string{
+		"Bad.sol":  "pragma solidity ^0.4.24; contract Bad { uint public due; event Bad(uint n); event due(uint date); function f(uint date) public { due = date; due(date); } }",
+		"Good.sol": "pragma solidity ^0.4.24; contract Good { uint n; function f() public { n = 1; } }",
+	})
+	if len(unit.Problems) != 1 || !strings.Contains(unit.Problems[0].Message, "crashed") || len(unit.Contracts) != 1 {
+		t.Errorf("got %d contracts and the problems %v", len(unit.Contracts), unit.Problems)
+	}
+}
