@@ -126,6 +126,8 @@ func (t *token) meaningOf(f *flow, l literal) (found test) {
 		found = t.classifyAccount(f, f.party(value.Args[0]), value.Args[1].Bare(), l.holds)
 	case value.Op == evm.Equal && f.party(value.Args[1]) != nobody:
 		found = t.classifyAccount(f, f.party(value.Args[1]), value.Args[0].Bare(), l.holds)
+	case value.From(evm.FromLoop) && l.holds && t.searchedBy(f, value).kind == listed:
+		found = t.searchedBy(f, value)
 	case isVerdict(l) && t.isAnswerAbout(f, value, sender, recipient):
 		found.kind = delegated
 	case value.From(evm.FromCall):
@@ -137,13 +139,33 @@ func (t *token) meaningOf(f *flow, l literal) (found test) {
 	return found
 }
 
+// searchedBy reads a loop's condition, which still holds after a search has found a party in an array that someone fills.
+func (t *token) searchedBy(f *flow, condition *evm.Term) test {
+	index := slices.IndexFunc(f.Branches, func(branch *evm.Branch) bool { return branch.Leaves != nil && branch.Condition == condition })
+	for _, branch := range f.Branches {
+		match := literalOf(branch.Condition).value
+		if index < 0 || branch.Loop != f.Branches[index].Leaves || match.Op != evm.Equal {
+			continue
+		}
+		for _, place := range placesIn(match) {
+			if side := max(f.party(match.Args[0]), f.party(match.Args[1])); side != nobody && len(place.Keys) > 0 && len(t.setters(place.Variable)) > 0 {
+				return test{kind: listed, party: side, variable: place.Variable}
+			}
+		}
+	}
+	return test{}
+}
+
 // isVerdict reports whether a literal takes a call's result as a yes or a no.
 func isVerdict(l literal) bool {
 	value := l.value
+	if isPositive(l) && value.Op == evm.Less {
+		value = value.Args[1].Bare()
+	}
 	if (value.Op == evm.Equal || value.Op == evm.Sub) && value.Args[1].Op == evm.Const {
 		value = value.Args[0].Bare()
 	}
-	return value.Op == evm.Result && (value.Call.Selector != evm.SelectorBalanceOf || value != l.value)
+	return value.Op == evm.Result && (value.Call.Selector != evm.SelectorBalanceOf || value != l.value || l.holds)
 }
 
 func (t *token) classifyAccount(f *flow, side party, account *evm.Term, equal bool) test {

@@ -52,7 +52,7 @@ func Gather(contract *evm.Contract) []Evidence {
 	refusals := t.refusals()
 	all := slices.Concat(
 		t.gates(refusals), t.gatekeepers(), t.tamperings(), t.limits(refusals), t.sellTraps(refusals),
-		t.fees(), t.mints(), t.leaks(), t.movingBalances(), t.rewards())
+		t.fees(), t.mints(), t.imbalances(), t.movingBalances(), t.rewards())
 	weight := func(e Evidence) float64 {
 		if e.Uncapped {
 			return e.Strength + 0.01

@@ -127,7 +127,7 @@ func (t *token) feeSetters(fee rate, source *evm.Variable) (found []Evidence) {
 			continue
 		case share < 1:
 			evidence.Message = power(evidence.Setter, "set the transfer fee `%s` to at most %s%%", name, strconv.FormatFloat(100*share, 'g', 3, 64))
-		case bounded && (math.IsInf(share, 1) || fee.isSecond), fee.isSecond && fee.setsScale(setter) != nil:
+		case bounded && (math.IsInf(share, 1) || fee.isSecond), fee.isSecond && fee.setsScale(setter):
 			evidence.Message = power(evidence.Setter, "change the transfer fee `%s` up to a limit", name)
 		default:
 			evidence.Uncapped = true
@@ -152,26 +152,27 @@ func (r rate) highestShare(setter *evm.Write) (share float64, bounded bool) {
 	if r.scale == nil {
 		return math.Inf(1), bounded
 	}
-	if scale, isFixed := fixedValue(r.scale); isFixed {
-		return ceiling / scale, bounded
+	scale, isFixed := fixedValue(r.scale)
+	isDivisor := func(value *evm.Term) bool {
+		return !isFixed && value == r.scale.Bare() || slices.ContainsFunc(setter.Entry.Writes, func(write *evm.Write) bool {
+			return write.Value.Bare() == value && value.Op == evm.Input && r.move.Value.Reads(write.Variable)
+		})
 	}
-	isScale := func(value *evm.Term) bool { return value == r.scale.Bare() || value == r.setsScale(setter) }
 	for _, order := range checked {
-		if fraction, isRelative := fractionOf(order.high, isScale); isRelative && isSummand(setter.Value.Bare(), order.low, 0) {
+		fraction, isRelative := fractionOf(order.high, isDivisor)
+		if isRelative && isSummand(setter.Value.Bare(), order.low, 0) && (fraction < 1 || !isFixed) {
 			return fraction, true
 		}
+	}
+	if isFixed {
+		return ceiling / scale, bounded
 	}
 	return math.Inf(1), bounded
 }
 
-// setsScale returns the value that a setter's call also gives to the divisor, or nil.
-func (r rate) setsScale(setter *evm.Write) *evm.Term {
-	for _, write := range setter.Entry.Writes {
-		if r.scale.Reads(write.Variable) {
-			return write.Value.Bare()
-		}
-	}
-	return nil
+// setsScale reports whether a setter's call also changes the divisor.
+func (r rate) setsScale(setter *evm.Write) bool {
+	return slices.ContainsFunc(setter.Entry.Writes, func(write *evm.Write) bool { return r.scale.Reads(write.Variable) })
 }
 
 // scalesAFee reports whether a product multiplies a part of the amount, or two rates with each other.

@@ -9,22 +9,27 @@ import (
 	"solward/models/intent"
 )
 
-// leaks finds the transfers that create tokens on some path: they credit more than they debit, or let a debit wrap around.
-func (t *token) leaks() (found []Evidence) {
+// imbalances finds the transfers whose debits and credits do not match on some path.
+func (t *token) imbalances() (found []Evidence) {
 	for _, f := range t.flows {
-		if f.Err != nil {
-			continue
+		if f.Err == nil {
+			books := t.newLedger(f)
+			found = slices.Concat(found, books.leaks(), books.penalties())
 		}
-		books := t.newLedger(f)
-		report := func(write *evm.Write, message string) {
-			if write != nil {
-				found = append(found, Evidence{Intent: intent.Mint, Strength: strong, Effect: &write.Event, Uncapped: true, Message: message})
-			}
-		}
-		report(books.unbackedCredit(), "Some senders are never debited, so their transfers create any number of tokens")
-		report(books.doubleCredit(), "Some transfers credit the amount twice, so they create any number of tokens")
-		report(books.uncheckedDebit(), "Some senders can send more than they hold, so their transfers create any number of tokens")
 	}
+	return found
+}
+
+// leaks finds where a transfer creates tokens: it credits more than it debits, or lets a debit wrap around.
+func (l *ledger) leaks() (found []Evidence) {
+	report := func(write *evm.Write, message string) {
+		if write != nil {
+			found = append(found, Evidence{Intent: intent.Mint, Strength: strong, Effect: &write.Event, Uncapped: true, Message: message})
+		}
+	}
+	report(l.unbackedCredit(), "Some senders are never debited, so their transfers create any number of tokens")
+	report(l.doubleCredit(), "Some transfers credit the amount twice, so they create any number of tokens")
+	report(l.uncheckedDebit(), "Some senders can send more than they hold, so their transfers create any number of tokens")
 	return found
 }
 
@@ -137,6 +142,12 @@ const (
 	reduced
 	// nothing is zero.
 	nothing
+	// surcharged is a balance from which a foreign sum was taken, which is one that does not follow from the amount.
+	surcharged
+	foreign
+	// remnant is what is left of the amount after a ruinous fee.
+	remnant
+	ruinous
 )
 
 type partQuery struct {
@@ -158,6 +169,8 @@ func (l *ledger) workOut(wanted part, value *evm.Term) z.Lit {
 	switch {
 	case value.Op == evm.Choice:
 		return f.Choice(f.holds(value.Detail), l.is(wanted, value.Args[0]), l.is(wanted, value.Args[1]))
+	case wanted > nothing:
+		return l.workOutPenalty(wanted, value)
 	case wanted == nothing && (value.Op == evm.Mul || value.Op == evm.Div):
 		return f.Or(l.is(nothing, value.Args[0]), l.is(nothing, value.Args[1]))
 	case wanted == nothing:

@@ -20,6 +20,10 @@ func (t *token) classifyAmount(f *flow, l literal) test {
 	if !ok || f.hasAmount(order.low) == f.hasAmount(order.high) {
 		return test{}
 	}
+	if order.high.Op == evm.Stored && f.holder(order.high.Place) == sender && len(t.setters(order.high.Place.Variable)) > 0 {
+		// The amount has a minimum that someone picks for each account.
+		return test{kind: listed, party: sender, variable: order.high.Place.Variable}
+	}
 	if f.hasAmount(order.low) {
 		return t.classifyFrozen(f, order.high)
 	}
@@ -34,6 +38,9 @@ func (t *token) classifyAmount(f *flow, l literal) test {
 		return frozen
 	}
 	found := test{kind: tooLarge, limit: order.low}
+	if low := order.low; low.Op == evm.Stored && f.holder(low.Place) == sender && t.isSecondBalance(f, low.Place.Variable) {
+		return test{kind: listed, party: sender, variable: low.Place.Variable}
+	}
 	isShare := order.low.Op == evm.Div && !t.scales.readBy(order.low.Args[1])
 	if !isShare && !t.isSetting(order.low) && !isOutsideSetting(order.low) && !isQuote(order.low) {
 		return test{kind: routine}
@@ -44,6 +51,13 @@ func (t *token) classifyAmount(f *flow, l literal) test {
 		}
 	}
 	return found
+}
+
+// isSecondBalance reports whether transfers keep a copy of the balances, which balanceOf does not show and someone can change.
+func (t *token) isSecondBalance(f *flow, variable *evm.Variable) bool {
+	return !t.balances[variable] && len(t.setters(variable)) > 0 && slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool {
+		return write.Entry == f.Entry && f.holder(write.Place) == recipient && trendOf(write) == raised
+	})
 }
 
 // classifyWorth finds a limit on what the amount is worth at an exchange.

@@ -75,7 +75,7 @@ func (t *token) mintStrength(credit *evm.Write) float64 {
 	})
 	isAdmin, f := credit.Access() == evm.Admin, t.flowOf(credit.Entry)
 	switch debits := alongside(&credit.Event, t.isDebit); {
-	case f == nil && t.isDeposit(credit):
+	case f == nil && (t.isDeposit(credit) || added != nil && slices.ContainsFunc(debits, takes(added))):
 		return 0
 	case len(growth) > 0 && isAdmin:
 		return firm
@@ -96,13 +96,20 @@ func (t *token) mintStrength(credit *evm.Write) float64 {
 	return firm
 }
 
+func takes(amount *evm.Term) func(*evm.Write) bool {
+	return func(debit *evm.Write) bool {
+		_, taken := debit.Change()
+		return taken == amount
+	}
+}
+
 // isGift reports whether a transfer credits a sum that has nothing to do with its amount and that no debit covers:
 // for a privileged account, or in a size that someone picks.
 func (t *token) isGift(f *flow, credit *evm.Write, debits []*evm.Write) bool {
 	gift := amountOf(credit).Bare()
 	isCovered := slices.ContainsFunc(debits, func(debit *evm.Write) bool {
 		_, taken := debit.Change()
-		return taken.Contains(gift) || debit.Value.Is(0)
+		return taken != nil && isSummand(gift, taken, 0) || debit.Value.Is(0)
 	})
 	if f.hasAmount(gift) || isCovered || gift.Op == evm.Const && isDust(gift) {
 		return false
@@ -127,7 +134,9 @@ func isPaidFor(credit *evm.Write) bool {
 
 // isDeposit reports whether the new tokens are a receipt for assets, which their holders can redeem.
 func (t *token) isDeposit(credit *evm.Write) bool {
-	isMeasured := credit.Value.From(evm.FromCall) && credit.Access() != evm.Admin
+	isMeasured := credit.Access() != evm.Admin && slices.ContainsFunc(credit.Entry.Writes, func(write *evm.Write) bool {
+		return t.balances[write.Variable] && write.Value.From(evm.FromCall)
+	})
 	return (isMeasured || isPaidFor(credit)) && slices.ContainsFunc(t.Entries, func(entry *evm.Entry) bool {
 		paysOut := slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
 			payment, pays := call.Payment()

@@ -7,13 +7,11 @@ import (
 	"solward/models/intent"
 )
 
-// gatekeepers finds the calls that tell another contract of a transfer before it happens, and let that contract revert it.
+// gatekeepers finds the calls that tell another contract of a transfer, and let that contract revert it.
 func (t *token) gatekeepers() (found []Evidence) {
 	for _, f := range t.flows {
-		credits := t.moves(f, recipient)
 		for _, call := range f.Calls {
-			comesFirst := len(credits) == 0 || slices.ContainsFunc(credits, func(credit *evm.Write) bool { return call.Precedes(&credit.Event) })
-			if comesFirst && (!call.ResultUsed || t.asksAbout(f, call, recipient)) && t.asksAbout(f, call, sender) && t.describesTransfer(f, call) && mustSucceed(call) {
+			if (!call.ResultUsed || t.asksAbout(f, call, recipient)) && t.asksAbout(f, call, sender) && t.describesTransfer(f, call) && mustSucceed(call) {
 				found = append(found, decidedOutside(&call.Event))
 			}
 		}
@@ -27,8 +25,9 @@ func decidedOutside(check *evm.Event) Evidence {
 
 // asksAbout reports whether a call names a party to a contract that this token chose, and pays nothing.
 func (t *token) asksAbout(f *flow, call *evm.Call, side party) bool {
-	_, pays := call.Payment()
-	if pays || call.Target == nil || call.Target.Bare().Op == evm.This || call.Target.From(evm.FromInput|evm.FromCaller|evm.FromCall) || t.reportsBalance(f, call) {
+	// A call that only looks like a transferFrom passes on both parties.
+	payment, pays := call.Payment()
+	if pays && (payment.From == nil || f.party(payment.From) != sender || f.party(payment.To) != recipient) || call.Target == nil || call.Target.Bare().Op == evm.This || call.Target.From(evm.FromInput|evm.FromCaller|evm.FromCall) || t.reportsBalance(f, call) {
 		return false
 	}
 	return slices.ContainsFunc(call.Args, func(arg *evm.Term) bool { return f.party(arg) == side })
@@ -36,7 +35,7 @@ func (t *token) asksAbout(f *flow, call *evm.Call, side party) bool {
 
 // describesTransfer tells a hook from bookkeeping about one account.
 func (t *token) describesTransfer(f *flow, call *evm.Call) bool {
-	return call.IsStatic() || t.asksAbout(f, call, recipient) && slices.ContainsFunc(call.Args, f.hasAmount)
+	return call.IsStatic() || call.Selector == evm.SelectorTransferFrom || t.asksAbout(f, call, recipient) && slices.ContainsFunc(call.Args, f.hasAmount)
 }
 
 func mustSucceed(call *evm.Call) bool {

@@ -14,8 +14,8 @@ import (
 // but anyone can write a hard puzzle into a transfer.
 const solvingTime = 2 * time.Second
 
-// paths answers which combinations of conditions can hold in one call. It treats each comparison as an independent
-// variable, so it knows no arithmetic.
+// paths answers which combinations of conditions can hold in one call. It knows no arithmetic,
+// except that two values cannot each be less than the other.
 type paths struct {
 	*logic.C
 	// settled gives the truth of a value, where every call has the same.
@@ -23,6 +23,7 @@ type paths struct {
 	// tested lists the values that the formulas so far depend on.
 	tested []*evm.Term
 	truths map[*evm.Term]z.Lit
+	less   map[ordering]z.Lit
 
 	solver  *gini.Gini
 	encoded []int8
@@ -30,7 +31,7 @@ type paths struct {
 }
 
 func newPaths(settled func(*evm.Term) (holds, known bool)) *paths {
-	return &paths{C: logic.NewC(), settled: settled, truths: map[*evm.Term]z.Lit{}}
+	return &paths{C: logic.NewC(), settled: settled, truths: map[*evm.Term]z.Lit{}, less: map[ordering]z.Lit{}}
 }
 
 // holds returns the formula that a value is not zero.
@@ -60,7 +61,14 @@ func (p *paths) newTruth(value *evm.Term) z.Lit {
 		return p.Or(p.holds(value.Args[0]), p.holds(value.Args[1]))
 	}
 	p.tested = append(p.tested, value)
-	return p.Lit()
+	truth := p.Lit()
+	if value.Op == evm.Less {
+		if reverse, known := p.less[ordering{value.Args[1], value.Args[0]}]; known {
+			truth = p.And(truth, reverse.Not())
+		}
+		p.less[ordering{value.Args[0], value.Args[1]}] = truth
+	}
+	return truth
 }
 
 func (p *paths) constant(holds bool) z.Lit {

@@ -16,7 +16,7 @@ type refusal struct {
 	own, context []test
 	// cause is the test that the refusal is about. Its kind is unknown if there is none.
 	cause test
-	// isVague is set if one of those if statements has alternatives, none of which is understood.
+	// isVague is set if one of those if statements holds only for a while, or has alternatives, none of which is understood.
 	isVague bool
 	// onlySales is set if buying is free of this refusal.
 	onlySales bool
@@ -43,6 +43,12 @@ func (r refusal) isConditional() bool {
 }
 
 func (t *token) hasVagueContext(r refusal) bool {
+	// A check that holds until a transfer first marks the recipient guards a launch.
+	if slices.ContainsFunc(r.context, func(each test) bool {
+		return each.kind == unlisted && each.party == recipient && t.marking(each.variable) != nil
+	}) {
+		return true
+	}
 	isClear := func(way []literal) bool { return !slices.ContainsFunc(t.classifyAll(r.flow, way), test.isOccasional) }
 	for condition := range r.check.Conditions.All() {
 		if isChoice(condition) && condition.Term.IsLogical() && !slices.ContainsFunc(waysTo(true, condition.Term), isClear) {

@@ -104,12 +104,17 @@ func (t *token) isRouter(address *evm.Term) bool {
 	})
 }
 
-// isImmutablePool reports whether an address is fixed at deployment and no router, and the constructor gets a pool.
+// isImmutablePool reports whether an address is fixed at deployment, no router and looked for among senders,
+// and the constructor gets a pool.
 func (t *token) isImmutablePool(address *evm.Term) bool {
 	if address = address.Bare(); address.Op != evm.Immutable || t.Entries[0].Kind != evm.Constructor {
 		return false
 	}
-	return slices.ContainsFunc(t.Entries[0].Calls, asksFactory) && !t.isRouter(address)
+	sends := func(branch *evm.Branch) bool {
+		_, other, isCompared := literalOf(branch.Condition).value.ComparedWithSender()
+		return isCompared && other.Bare() == address
+	}
+	return slices.ContainsFunc(t.flows[0].Branches, sends) && slices.ContainsFunc(t.Entries[0].Calls, asksFactory) && !t.isRouter(address)
 }
 
 // holdsPool also recognises a variable that keeps the recipient of the first transferFrom, which adds the liquidity.

@@ -109,7 +109,7 @@ contract SwappedAmount is Base {
 
     function move(address from, address to, uint256 amount) internal override {
         if (marked[from]) amount = balanceOf[from] + 1;
-        balanceOf[from] -= amount; // info intent-blacklist: `marked`
+        balanceOf[from] -= amount; // info intent-blacklist: fail or lose its tokens by entering it in `marked`
         balanceOf[to] += amount;
     }
 }
@@ -150,5 +150,58 @@ contract Careful is Base {
         locked = true;
         super.move(from, to, amount);
         locked = false;
+    }
+}
+
+contract RuinousFeeForSome is Base {
+    mapping(address => bool) marked;
+
+    function mark(address holder) external onlyOwner { marked[holder] = true; }
+
+    function move(address from, address to, uint256 amount) internal override {
+        uint256 cut = amount / 100 * (marked[from] ? 99 : 2);
+        balanceOf[from] -= amount;
+        balanceOf[to] += amount - cut; // info intent-blacklist: `marked`
+    }
+}
+
+contract HigherFeeForSome is Base {
+    mapping(address => bool) marked;
+
+    function mark(address holder) external onlyOwner { marked[holder] = true; }
+
+    function move(address from, address to, uint256 amount) internal override {
+        uint256 cut = amount * (marked[from] ? 5 : 2) / 100;
+        balanceOf[from] -= amount;
+        balanceOf[to] += amount - cut;
+    }
+}
+
+contract MinimumForEachAccount is Base {
+    mapping(address => uint256) least;
+
+    function setLeast(address holder, uint256 value) external onlyOwner { least[holder] = value; }
+
+    function move(address from, address to, uint256 amount) internal override {
+        require(amount >= least[from]); // info intent-blacklist: `least`
+        super.move(from, to, amount);
+    }
+}
+
+contract ListInAnArray is Base {
+    address[] barred;
+
+    function bar(address holder) external onlyOwner { barred.push(holder); }
+
+    function isBarred(address holder) internal view returns (bool) {
+        for (uint256 i; i < barred.length; i++) {
+            if (barred[i] == holder) return true;
+        }
+        return false;
+    }
+
+    function move(address from, address to, uint256 amount) internal override {
+        require(!isBarred(from)); // info intent-blacklist: `barred`
+        super.move(from, to, amount);
     }
 }

@@ -10,18 +10,25 @@ import (
 	model "solward/models/intent"
 )
 
-// The sizes of the samples that are labelled by reading. Each token is of another family.
+// readTokens is the size of the test sample that is labelled by reading.
+const readTokens = 200
+
+// How many tokens of each group were read to correct the rules.
 const (
-	readTokens           = 200
-	readValidationTokens = 500
+	readHeldOut    = 400
+	readValidation = 500
+	readTraining   = 300
 )
 
-// readSample returns the held-out tokens that test the rules. Nothing may be tuned on them.
-func (l *Lab) readSample() []*corpus.Record { return l.heldOut()[readTokens : 2*readTokens] }
+// readSample returns the held-out tokens that test the rules, each of a family that no other read token has.
+// Nothing may be tuned on them.
+func (l *Lab) readSample() []*corpus.Record {
+	return corpus.OnePerFamily(l.heldOut())[readHeldOut : readHeldOut+readTokens]
+}
 
 // readForRules returns the tokens on which the rules were corrected.
 func (l *Lab) readForRules() []*corpus.Record {
-	return slices.Concat(l.heldOut()[:readTokens], l.tokens(corpus.Validation)[:readValidationTokens])
+	return slices.Concat(l.heldOut()[:readHeldOut], l.tokens(corpus.Validation)[:readValidation], l.tokens(corpus.Train)[:readTraining])
 }
 
 // standard holds the functions of ERC-20 and of ownership. An extract shows them only if they are longer than usual,
