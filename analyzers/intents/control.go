@@ -38,7 +38,13 @@ func (t *token) steers(write *evm.Write) bool {
 	// A setter whose check is missing or weak hands the power to whoever passes it.
 	isGiven := write.Value.Bare().Op == evm.Input || write.Value.Op == evm.Const && !isLock(write.Entry, write.Variable)
 	isOwnRecord := len(write.Keys) > 0 && (!write.KeyedBy(evm.FromInput) || write.KeyedBy(evm.FromCaller) || write.Value.Bits > 8 && write.Access() == evm.Anyone)
-	return isGiven && !isOwnRecord && t.flowOf(write.Entry) == nil && !t.isRepeatedOnTransfer(write) && !(isInitializing(write) && len(write.Entry.Writes) > 4)
+	return isGiven && !isOwnRecord && t.flowOf(write.Entry) == nil && !t.isRepeatedOnTransfer(write) && !setsUpAll(write)
+}
+
+// setsUpAll tells an initializer from a function that opens trading, which also runs once but writes little else.
+func setsUpAll(write *evm.Write) bool {
+	const launchWrites = 4
+	return len(write.Entry.Writes) > launchWrites && isInitializing(write)
 }
 
 // isRepeatedOnTransfer recognises the bookkeeping of a transfer inside a privileged function that also moves tokens.

@@ -153,7 +153,7 @@ func (l *Lab) Evaluate(names []string) error {
 		case "trapdoor", "trapdoor-tools":
 			e.oneIntent(records, model.Honeypot)
 			e.anyWarning(records)
-		case "honeybadger":
+		case "honeybadger", "honeybadger-for-rules":
 			e.oneIntent(records, model.Honeypot)
 		default:
 			e.againstRules(records)

@@ -42,7 +42,8 @@ func (l *Lab) groups() []group {
 		{name: "trapdoor-tools", records: l.forRules("trapdoor")},
 		{name: "rphunter", records: l.forRules("rphunter")},
 		{name: "pied-piper", records: l.forRules("pied-piper")},
-		{name: "honeybadger", records: l.corpus.Sets("honeybadger")},
+		{name: "honeybadger-for-rules", records: l.forRules("honeybadger")},
+		{name: "honeybadger", records: corpus.InSplits(l.corpus.Sets("honeybadger"), corpus.Test)},
 	}
 }
 
