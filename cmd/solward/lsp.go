@@ -4,6 +4,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -12,6 +13,10 @@ import (
 	"solward/solc"
 	"solward/solc/compiler"
 )
+
+// serverGarbagePercent keeps a server that runs all day close to the size of its live data. Go would let it double.
+// A fixed memory limit would make the collector thrash in a workspace that needs more.
+const serverGarbagePercent = 35
 
 func init() {
 	command := &cobra.Command{
@@ -32,6 +37,7 @@ func serveEditor(command *cobra.Command, _ []string) error {
 	}{os.Stdin, os.Stdout}
 	// From here on, a stray print cannot corrupt the protocol.
 	os.Stdout = os.Stderr
+	debug.SetGCPercent(serverGarbagePercent)
 
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	downloads, stopped := make(chan compiler.Event), make(chan struct{})
