@@ -13,7 +13,10 @@ from typing import Any
 from crytic_compile import CryticCompile
 from crytic_compile.compilation_unit import CompilationUnit
 from crytic_compile.compiler.compiler import CompilerVersion
-from crytic_compile.platform.solc_standard_json import SolcStandardJson, parse_standard_json_output
+from crytic_compile.platform.solc_standard_json import (
+    SolcStandardJson,
+    parse_standard_json_output,
+)
 from slither import Slither
 from slither.detectors import all_detectors
 
@@ -73,7 +76,7 @@ def main() -> None:
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder), contextlib.redirect_stdout(sys.stderr):
             try:
                 reply = analyse(json.loads(line))
-            except Exception as crash:  # A crash is one of the results being measured.
+            except Exception as crash:  # noqa: BLE001 - A crash is one of the results being measured.
                 reply = {"crash": repr(crash)[:300]}
         print(json.dumps(reply), flush=True)
 
