@@ -4,7 +4,6 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -13,10 +12,6 @@ import (
 	"solward/solc"
 	"solward/solc/compiler"
 )
-
-// serverGarbagePercent keeps a server that runs all day close to the size of its live data. Go would let it double.
-// A fixed memory limit would make the collector thrash in a workspace that needs more.
-const serverGarbagePercent = 35
 
 func init() {
 	command := &cobra.Command{
@@ -37,7 +32,9 @@ func serveEditor(command *cobra.Command, _ []string) error {
 	}{os.Stdin, os.Stdout}
 	// From here on, a stray print cannot corrupt the protocol.
 	os.Stdout = os.Stderr
-	debug.SetGCPercent(serverGarbagePercent)
+	if os.Getenv("GOMEMLIMIT") == "" {
+		boundGarbage()
+	}
 
 	log := slog.New(slog.NewTextHandler(os.Stderr, nil))
 	downloads, stopped := make(chan compiler.Event), make(chan struct{})
