@@ -271,8 +271,8 @@ func (a *authority) ofAnswer(answer, test *Term, holds bool) Access {
 	return Admin
 }
 
-// standardViews are balanceOf, totalSupply, allowance, decimals, ownerOf, owner and DSAuthority's canCall.
-var standardViews = []uint32{SelectorBalanceOf, SelectorTotalSupply, 0xdd62ed3e, 0x313ce567, 0x6352211e, 0x8da5cb5b, 0xb7009613}
+// standardViews are the getters that a standard declares as views.
+var standardViews = []uint32{SelectorBalanceOf, SelectorTotalSupply, SelectorAllowance, SelectorDecimals, SelectorOwnerOf, SelectorOwner, selectorCanCall}
 
 // DeclaredView reports whether the source, or without source a standard, declares the callee view or pure.
 // Before 0.5 such a call is still a CALL.

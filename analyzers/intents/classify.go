@@ -142,9 +142,12 @@ func (t *token) meaningOf(f *flow, l literal) (found test) {
 // searchedBy reads a loop's condition, which still holds after a search has found a party in an array that someone fills.
 func (t *token) searchedBy(f *flow, condition *evm.Term) test {
 	index := slices.IndexFunc(f.Branches, func(branch *evm.Branch) bool { return branch.Leaves != nil && branch.Condition == condition })
+	if index < 0 {
+		return test{}
+	}
 	for _, branch := range f.Branches {
 		match := literalOf(branch.Condition).value
-		if index < 0 || branch.Loop != f.Branches[index].Leaves || match.Op != evm.Equal {
+		if branch.Loop != f.Branches[index].Leaves || match.Op != evm.Equal {
 			continue
 		}
 		for _, place := range placesIn(match) {

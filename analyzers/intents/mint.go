@@ -63,8 +63,8 @@ func (t *token) isDebit(write *evm.Write) bool {
 	if !t.balances[write.Variable] {
 		return false
 	}
-	f := t.flowOf(write.Entry)
-	return trendOf(write) == lowered || trendOf(write) == replaced && f != nil && f.holder(write.Place) == sender && f.hasAmount(write.Value)
+	f, change := t.flowOf(write.Entry), trendOf(write)
+	return change == lowered || change == replaced && f != nil && f.holder(write.Place) == sender && f.hasAmount(write.Value)
 }
 
 func (t *token) mintStrength(credit *evm.Write) float64 {

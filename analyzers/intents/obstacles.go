@@ -46,7 +46,8 @@ func (t *token) classifyObstacle(f *flow, l literal) test {
 
 // classifyWealth completes an obstacle that is a ceiling on the balance of the sender or of a fixed wallet.
 func (t *token) classifyWealth(f *flow, found test, ceiling *evm.Term) test {
-	for _, place := range placesIn(found.limit) {
+	places := placesIn(found.limit)
+	for _, place := range places {
 		if !t.balances[place.Variable] || len(place.Keys) != 1 || ceiling.Is(0) {
 			continue
 		}
@@ -54,7 +55,7 @@ func (t *token) classifyWealth(f *flow, found test, ceiling *evm.Term) test {
 		case f.party(holder) == sender:
 			found.reason = "the seller holds more than a limit"
 			return found
-		case len(placesIn(found.limit)) > 1 && found.limit.Op != evm.Choice:
+		case len(places) > 1 && found.limit.Op != evm.Choice:
 		case holder.Op == evm.Stored && len(holder.Place.Keys) == 0 && !isPool(holder):
 			found.reason = fmt.Sprintf("the account in `%s` holds too many tokens", holder.Place.Name())
 			return found

@@ -14,7 +14,7 @@ type refusal struct {
 	check *evm.Event
 	// own is what the check tests, and context what the if statements around it test, innermost first.
 	own, context []test
-	// cause is the test that the refusal is about. Its kind is unknown if there is none.
+	// cause is the test that the refusal is about.
 	cause test
 	// isVague is set if one of those if statements holds only for a while, or has alternatives, none of which is understood.
 	isVague bool

@@ -11,10 +11,11 @@ import (
 
 // movingBalances finds balances that are shares of a total which moves: with each transfer, or by decree.
 func (t *token) movingBalances() (found []Evidence) {
-	if !slices.ContainsFunc(t.shown, t.isScaled) && !slices.ContainsFunc(t.shown, t.driftsWithTime) {
+	drifts := slices.ContainsFunc(t.shown, t.driftsWithTime)
+	if !drifts && !slices.ContainsFunc(t.shown, t.isScaled) {
 		return nil
 	}
-	if slices.ContainsFunc(t.shown, t.driftsWithTime) {
+	if drifts {
 		shown := &t.Entry(evm.SelectorBalanceOf).Exits[0].Event
 		found = append(found, Evidence{Intent: intent.Rebase, Strength: likely, Effect: shown, Message: "Every balance grows or shrinks as time passes"})
 	}

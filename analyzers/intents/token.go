@@ -7,9 +7,6 @@ import (
 )
 
 const (
-	selectorOwnerOf   = 0x6352211e // ownerOf(uint256)
-	selectorAllowance = 0xdd62ed3e // allowance(address,address)
-
 	// The calldata offsets of the first three arguments.
 	firstArgument, secondArgument, thirdArgument = 4, 36, 68
 )
@@ -60,7 +57,7 @@ func (f *flow) isTransferFrom() bool { return f.senderAt != 0 }
 // asToken returns nil unless the contract has balances and a transfer that can succeed.
 func asToken(contract *evm.Contract) *token {
 	transfer, balanceOf := contract.Entry(evm.SelectorTransfer), contract.Entry(evm.SelectorBalanceOf)
-	if transfer == nil || balanceOf == nil || !transfer.ChangesState() || contract.Entry(selectorOwnerOf) != nil {
+	if transfer == nil || balanceOf == nil || !transfer.ChangesState() || contract.Entry(evm.SelectorOwnerOf) != nil {
 		return nil
 	}
 	t := &token{
@@ -79,7 +76,7 @@ func asToken(contract *evm.Contract) *token {
 			t.balances[place.Variable] = true
 		}
 	}
-	for _, place := range placesIn(returned(contract.Entry(selectorAllowance))...) {
+	for _, place := range placesIn(returned(contract.Entry(evm.SelectorAllowance))...) {
 		t.allowances[place.Variable] = true
 	}
 	for _, place := range placesIn(returned(contract.Entry(evm.SelectorTotalSupply))...) {

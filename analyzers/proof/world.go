@@ -101,10 +101,9 @@ func (w *world) isStandIn(address common.Address) bool { return slices.Contains(
 
 // isTokenCall reports whether a stand-in has a real answer to an input.
 func isTokenCall(input []byte) bool {
-	const selectorAllowance, selectorDecimals = 0xdd62ed3e, 0x313ce567
 	return len(input) >= 4 && slices.Contains([]uint32{
 		evm.SelectorTransfer, evm.SelectorTransferFrom, evm.SelectorApprove, evm.SelectorBalanceOf, evm.SelectorTotalSupply,
-		selectorAllowance, selectorDecimals,
+		evm.SelectorAllowance, evm.SelectorDecimals,
 	}, binary.BigEndian.Uint32(input))
 }
 

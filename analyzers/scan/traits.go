@@ -16,7 +16,7 @@ import (
 var standardEntries = map[uint32]string{
 	evm.SelectorTransfer: "transfer", evm.SelectorTransferFrom: "transfer", evm.SelectorApprove: "approve",
 	evm.SelectorBalanceOf: "balanceOf", evm.SelectorTotalSupply: "totalSupply",
-	0xdd62ed3e: "allowance", 0x8da5cb5b: "owner",
+	evm.SelectorAllowance: "allowance", evm.SelectorOwner: "owner",
 }
 
 // A describer puts what a contract does into phrases that hold no slot, name or address. Contracts that

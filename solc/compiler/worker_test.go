@@ -53,7 +53,8 @@ func TestTrampolinesChangeNoOutput(t *testing.T) {
 	}
 }
 
-func TestKilledWorkerIsReplaced(t *testing.T) {
+func poolWithKilledWorker(t *testing.T) (*Pool, Build) {
+	t.Helper()
 	pool := newPool(t, Options{})
 	build := scriptOf(t, pool, "0.8.39")
 	if _, err := pool.attempt(t.Context(), build, []byte(requests[1])); err != nil {
@@ -62,20 +63,18 @@ func TestKilledWorkerIsReplaced(t *testing.T) {
 	if err := pool.workers[0].process.Process.Kill(); err != nil {
 		t.Fatal(err)
 	}
+	return pool, build
+}
+
+func TestKilledWorkerIsReplaced(t *testing.T) {
+	pool, build := poolWithKilledWorker(t)
 	if output, err := pool.Run(t.Context(), build.Version, []byte(requests[1])); err != nil || !bytes.Contains(output, []byte("ParserError")) {
 		t.Errorf("got %s, %v", output, err)
 	}
 }
 
 func TestDeadWorkerSaysHowItEnded(t *testing.T) {
-	pool := newPool(t, Options{})
-	build := scriptOf(t, pool, "0.8.39")
-	if _, err := pool.attempt(t.Context(), build, []byte(requests[1])); err != nil {
-		t.Fatal(err)
-	}
-	if err := pool.workers[0].process.Process.Kill(); err != nil {
-		t.Fatal(err)
-	}
+	pool, build := poolWithKilledWorker(t)
 	if _, err := pool.attempt(t.Context(), build, []byte(requests[1])); err == nil || !strings.Contains(err.Error(), "its process ended with") {
 		t.Errorf("got %v", err)
 	}
