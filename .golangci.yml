@@ -46,8 +46,8 @@ linters:
           allow: [solward/analyzers/evm, solward/analyzers/intents/, solward/analyzers/proof/, solward/analyzers/rules, solward/models, solward/solc]
           deny: *upward
         product:
-          files: ["$all", "!${base-path}/cmd/solward-lab/**", "!${base-path}/internal/lab/**", "!$test"]
-          deny: [{ pkg: solward/internal/lab, desc: users never need the lab }]
+          files: ["$all", "!${base-path}/cmd/solward-lab/**", "!${base-path}/lab/**", "!$test"]
+          deny: [{ pkg: solward/lab, desc: users never need the lab }]
         engine:
           files: ["${base-path}/analyzers/**", "!$test"]
           deny:

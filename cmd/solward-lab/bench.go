@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solward/internal/lab/bench"
-	"solward/internal/lab/corpus"
+	"solward/lab/bench"
+	"solward/lab/corpus"
 )
 
 // The parts of the benchmark that are not a project.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solward/internal/lab/corpus"
+	"solward/lab/corpus"
 )
 
 func init() {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solward/internal/lab/corpus"
-	"solward/internal/lab/coverage"
+	"solward/lab/corpus"
+	"solward/lab/coverage"
 )
 
 func init() {

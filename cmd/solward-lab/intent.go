@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solward/internal/lab/intent"
+	"solward/lab/intent"
 )
 
 func init() {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solward/internal/lab/corpus"
+	"solward/lab/corpus"
 )
 
 // folders holds the values of --data and --cache.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solward/internal/lab/malicious"
+	"solward/lab/malicious"
 )
 
 func init() {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solward/internal/lab/proof"
-	"solward/internal/lab/weakness"
+	"solward/lab/proof"
+	"solward/lab/weakness"
 )
 
 func init() {

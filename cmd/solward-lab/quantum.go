@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solward/internal/lab/quantum"
+	"solward/lab/quantum"
 )
 
 // quantumPage holds the tables that these commands rebuild. They run in the repository's root.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solward/internal/lab/soak"
+	"solward/lab/soak"
 )
 
 func init() {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solward/internal/lab/corpus"
-	"solward/internal/lab/weakness"
+	"solward/lab/corpus"
+	"solward/lab/weakness"
 )
 
 // weaknessFlags holds the flags that the weakness commands share.
