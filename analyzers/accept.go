@@ -6,13 +6,14 @@ import (
 	"path/filepath"
 	"slices"
 
+	"solward/analyzers/diag"
 	"solward/internal/baseline"
 )
 
 // Accept returns, by path, the baselines that accept all that the request finds, and the problems that it met.
 // Entries for code that was not analysed are kept. It returns no baseline when a baseline or a solward.toml is
 // broken, when a path is wrong or when nothing could be analysed, because what it wrote then could be wrong too.
-func (e *Engine) Accept(ctx context.Context, request Request) (map[string][]baseline.Entry, []Problem, error) {
+func (e *Engine) Accept(ctx context.Context, request Request) (map[string][]baseline.Entry, []diag.Problem, error) {
 	run, err := e.start(ctx, request)
 	if err != nil {
 		return nil, nil, err
@@ -21,13 +22,13 @@ func (e *Engine) Accept(ctx context.Context, request Request) (map[string][]base
 	problems := verdict.report.Problems
 	analysed := false
 	for path := range run.checked {
-		analysed = analysed || !slices.ContainsFunc(run.problemsOf[path], func(p Problem) bool { return !p.isAcceptable() })
+		analysed = analysed || !slices.ContainsFunc(run.problemsOf[path], func(p diag.Problem) bool { return !p.IsAcceptable() })
 	}
 	if !analysed || run.misdirected || len(run.settings.problems) > 0 {
 		return nil, problems, nil
 	}
 	for index, problem := range problems {
-		problems[index].Accepted = problem.isAcceptable()
+		problems[index].Accepted = problem.IsAcceptable()
 	}
 
 	baselines := map[string][]baseline.Entry{}

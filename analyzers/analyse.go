@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
+	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/rules"
 	"solward/models/weakness"
@@ -18,8 +18,8 @@ type Analysis struct {
 	// Candidates holds every candidate, also those that scored too low to be shown.
 	Candidates []*rules.Candidate
 	// Findings may stand in any of the user's files that the unit's contracts inherit from or call.
-	Findings []Finding
-	Problems []Problem
+	Findings []diag.Finding
+	Problems []diag.Problem
 
 	unit    *solc.Unit
 	mappers map[*solc.Source]*solc.Mapper
@@ -35,7 +35,7 @@ func Analyse(unit *solc.Unit, model string) *Analysis {
 	}
 	for _, compiled := range unit.Contracts {
 		if err := a.addContract(compiled, model); err != nil {
-			a.Problems = append(a.Problems, Problem{
+			a.Problems = append(a.Problems, diag.Problem{
 				Location: a.Locate(compiled.Definition.NameSpan), Contract: compiled.Name,
 				Message: fmt.Sprintf("%s was not analysed: %v", compiled.Name, err),
 			})
@@ -70,7 +70,7 @@ func (a *Analysis) addContract(compiled *solc.Contract, model string) (err error
 	a.Contracts = append(a.Contracts, contract)
 	for _, entry := range contract.Entries {
 		if entry.Err != nil {
-			a.Problems = append(a.Problems, Problem{
+			a.Problems = append(a.Problems, diag.Problem{
 				Location: a.Locate(rules.PlaceOnName(entry).Span), Contract: compiled.Name, Function: entry.Name(),
 				Message: fmt.Sprintf("%s was not fully analysed: %v", entry.Name(), entry.Err),
 			})
@@ -90,7 +90,7 @@ func (a *Analysis) addContract(compiled *solc.Contract, model string) (err error
 }
 
 // Score turns a candidate into a finding that has no location yet, and says whether the model would show it.
-func Score(candidate *rules.Candidate, model string) (finding Finding, shown bool, err error) {
+func Score(candidate *rules.Candidate, model string) (finding diag.Finding, shown bool, err error) {
 	scorer, err := weakness.Load(model)
 	if err != nil {
 		return finding, false, err
@@ -104,44 +104,34 @@ func Score(candidate *rules.Candidate, model string) (finding Finding, shown boo
 	if err != nil || !score.Shown {
 		return finding, false, err
 	}
-	finding = Finding{Rule: input.Rule, Severity: Warning, Confidence: score.Confidence, Model: scorer.Name(), Message: candidate.Message}
+	finding = diag.Finding{Rule: input.Rule, Kind: candidate.Kind, Severity: diag.Warning, Confidence: score.Confidence, Model: scorer.Name(), Message: candidate.Message}
 	influences, err := scorer.Explain(input)
 	for _, influence := range influences {
-		finding.Influences = append(finding.Influences, Influence(influence))
+		finding.Influences = append(finding.Influences, diag.Influence(influence))
 	}
 	return finding, true, err
 }
 
 // addFinding gives a finding its place, and its contract's and function's names.
-func (a *Analysis) addFinding(finding Finding, contract *evm.Contract, position rules.Position, related []rules.Step) {
+func (a *Analysis) addFinding(finding diag.Finding, contract *evm.Contract, position rules.Position, related []rules.Step) {
 	finding.Location = a.Locate(position.Span)
 	finding.Contract, finding.Function = position.Names(contract)
 	finding.Inherited = position.Inherited()
 	for _, step := range related {
-		finding.Related = append(finding.Related, Step{Location: a.Locate(step.Span), Message: step.Message})
+		finding.Related = append(finding.Related, diag.Step{Location: a.Locate(step.Span), Message: step.Message})
 	}
 	a.Findings = append(a.Findings, finding)
 }
 
-// CandidateOf returns the candidate behind a weakness finding of this analysis, or nil.
-func (a *Analysis) CandidateOf(finding Finding) *rules.Candidate {
-	for _, candidate := range a.Candidates {
-		if finding.standsFor(candidate) && candidate.Message == strings.TrimSuffix(finding.Message, confirmation) {
-			return candidate
-		}
-	}
-	return nil
-}
-
 // standsFor reports whether a candidate is the finding's fault, in any of the contracts that have it.
-func (f Finding) standsFor(candidate *rules.Candidate) bool {
+func standsFor(f diag.Finding, candidate *rules.Candidate) bool {
 	span := candidate.Span
 	return candidate.Rule.Name == f.Rule && span.Start == f.Start && span.End == f.End && span.Source.Path == f.Path &&
 		(!f.Inherited || evm.FunctionName(candidate.Host) == f.Function)
 }
 
 func (a *Analysis) addCompileProblem(compiled solc.Problem) {
-	problem := Problem{Location: a.Locate(compiled.Span), Message: compiled.Message, CompileError: compiled.CompileError}
+	problem := diag.Problem{Location: a.Locate(compiled.Span), Message: compiled.Message, CompileError: compiled.CompileError}
 	problem.Path = compiled.Path
 	if compiled.Skipped != nil {
 		problem.Contract, problem.Function = compiled.Skipped.Parent.Name, evm.FunctionName(compiled.Skipped)
@@ -150,14 +140,14 @@ func (a *Analysis) addCompileProblem(compiled solc.Problem) {
 }
 
 // Locate turns a span into plain data. Generated code has the zero Location.
-func (a *Analysis) Locate(span solc.Span) Location {
+func (a *Analysis) Locate(span solc.Span) diag.Location {
 	if span.Source == nil {
-		return Location{}
+		return diag.Location{}
 	}
 	mapper := a.mappers[span.Source]
 	if mapper == nil {
 		mapper = solc.NewMapper(span.Source.Text)
 		a.mappers[span.Source] = mapper
 	}
-	return locationIn(span.Source.Path, mapper, span.Start, span.End)
+	return diag.LocationIn(span.Source.Path, mapper, span.Start, span.End)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"solward/analyzers/diag"
 	"solward/internal/solctest"
 	"solward/solc/project"
 )
@@ -21,7 +22,7 @@ type expectation struct {
 	Also [][2]int
 }
 
-func (e expectation) matches(dir string, finding Finding) bool {
+func (e expectation) matches(dir string, finding diag.Finding) bool {
 	if finding.Rule != e.Rule || finding.Path != filepath.Join(dir, e.File) {
 		return false
 	}
@@ -70,8 +71,8 @@ func checkCase(t *testing.T, path string) {
 		t.Errorf("not analysed: %s: %s", problem.Path, problem.Message)
 	}
 	for _, must := range expect.Must {
-		if !slices.ContainsFunc(report.Findings, func(finding Finding) bool {
-			return must.matches(dir, finding) && (finding.Severity != Info || strings.HasPrefix(finding.Rule, "intent-"))
+		if !slices.ContainsFunc(report.Findings, func(finding diag.Finding) bool {
+			return must.matches(dir, finding) && (finding.Severity != diag.Info || strings.HasPrefix(finding.Rule, "intent-"))
 		}) {
 			t.Errorf("missed %s at %s:%d", must.Rule, must.File, must.Line)
 		}

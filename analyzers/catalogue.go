@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"solward/analyzers/diag"
 	"solward/analyzers/rules"
 )
 
@@ -12,7 +13,7 @@ import (
 type RuleInfo struct {
 	Name string
 	// Severity is the usual one. An intent that endangers funds is reported as a warning.
-	Severity Severity
+	Severity diag.Severity
 	Summary  string
 	// Page is the rule's documentation in Markdown.
 	Page string
@@ -28,11 +29,11 @@ var unusedSuppressionPage string
 var AllRules = sync.OnceValue(func() []RuleInfo {
 	var infos []RuleInfo
 	for _, rule := range rules.All {
-		infos = append(infos, RuleInfo{Name: rule.Name, Severity: Warning, Summary: rule.Summary, Page: rule.Page(), Slither: rule.Slither})
+		infos = append(infos, RuleInfo{Name: rule.Name, Severity: diag.Warning, Summary: rule.Summary, Page: rule.Page(), Slither: rule.Slither})
 	}
 	return slices.Concat(infos, intentRules(), []RuleInfo{{
 		Name:     UnusedSuppression,
-		Severity: Info,
+		Severity: diag.Info,
 		Summary:  "A solward-disable comment is malformed or silences nothing.",
 		Page:     unusedSuppressionPage,
 	}})

@@ -3,6 +3,8 @@ package analyzers
 import (
 	"path/filepath"
 	"slices"
+
+	"solward/analyzers/diag"
 )
 
 // A finding in one file may be revealed only by a contract in another that inherits from it. So before a comment is
@@ -20,8 +22,8 @@ func (r *run) coversAllOf(dir string) bool {
 
 // complete reports whether a file was checked and has no open problem. It needs the problems to have been judged.
 func (r *run) complete(path string) bool {
-	return r.checked[path] != nil && !slices.ContainsFunc(r.problemsOf[path], func(problem Problem) bool {
-		return !r.accepted[problem.identity()]
+	return r.checked[path] != nil && !slices.ContainsFunc(r.problemsOf[path], func(problem diag.Problem) bool {
+		return !r.accepted[problem.Identity()]
 	})
 }
 

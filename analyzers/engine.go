@@ -6,6 +6,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"solward/analyzers/diag"
 	"solward/internal/baseline"
 	"solward/internal/cache"
 	"solward/solc"
@@ -53,8 +54,8 @@ type Request struct {
 // A Report is the outcome of a check. Its lists are sorted by place.
 type Report struct {
 	// Findings may stand in a file that was not asked about, when one that was inherits from it.
-	Findings []Finding
-	Problems []Problem
+	Findings []diag.Finding
+	Problems []diag.Problem
 	// Files lists what was checked, and Excluded the files that were named but that solward.toml excludes.
 	Files, Excluded []string
 	// Stale holds the baseline's entries that match nothing any more.

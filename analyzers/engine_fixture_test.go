@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"solward/analyzers/diag"
 	"solward/internal/baseline"
 	"solward/internal/cache"
 	"solward/internal/solctest"
@@ -33,9 +34,9 @@ func plainRule(unit *solc.Unit, model string) *Analysis {
 					continue
 				}
 				source := node.Span.Source
-				analysis.Findings = append(analysis.Findings, Finding{
-					Location: locationIn(source.Path, solc.NewMapper(source.Text), node.Span.Start, node.Span.End),
-					Rule:     "reentrancy", Severity: Warning, Model: model, Contract: contract.Definition.Name,
+				analysis.Findings = append(analysis.Findings, diag.Finding{
+					Location: diag.LocationIn(source.Path, solc.NewMapper(source.Text), node.Span.Start, node.Span.End),
+					Rule:     "reentrancy", Severity: diag.Warning, Model: model, Contract: contract.Definition.Name,
 				})
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"solward/analyzers/diag"
 	"solward/solc"
 	"solward/solc/project"
 )
@@ -142,11 +143,11 @@ func TestInspectAgreesWithCheck(t *testing.T) {
 }
 
 func TestFaultsOfOneDependencyStayApart(t *testing.T) {
-	inherited := func(start int) Finding {
-		return Finding{Location: Location{Path: "A.sol"}, Related: []Step{{Location: Location{Path: "Dependency.sol", Start: start}}}}
+	inherited := func(start int) diag.Finding {
+		return diag.Finding{Location: diag.Location{Path: "A.sol"}, Related: []diag.Step{{Location: diag.Location{Path: "Dependency.sol", Start: start}}}}
 	}
-	got := distinctFindings([]Finding{inherited(2), inherited(1), inherited(2)})
-	if diff := cmp.Diff([]Finding{inherited(1), inherited(2)}, got); diff != "" {
+	got := distinctFindings([]diag.Finding{inherited(2), inherited(1), inherited(2)})
+	if diff := cmp.Diff([]diag.Finding{inherited(1), inherited(2)}, got); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"solward/analyzers/diag"
 	"solward/solc"
 	"solward/solc/harness"
 	"solward/solc/project"
@@ -19,8 +20,8 @@ import (
 // A fileResult is all that the contracts of one file reveal, wherever it stands. It depends on nothing but the
 // file's import closure, compiler and model, and so it is what the cache holds.
 type fileResult struct {
-	Findings []Finding
-	Problems []Problem
+	Findings []diag.Finding
+	Problems []diag.Problem
 }
 
 func (r *run) resultKey(target *project.Target, model string) string {
@@ -180,7 +181,7 @@ func (e *Engine) analyseFile(unit *solc.Unit, path, model string) (analysis *Ana
 	defer func() {
 		if cause := recover(); cause != nil {
 			message := fmt.Sprintf("not analysed, because of a fault in solward: %v", cause)
-			analysis, result = nil, fileResult{Problems: []Problem{fileProblem(path, message)}}
+			analysis, result = nil, fileResult{Problems: []diag.Problem{diag.FileProblem(path, message)}}
 		}
 	}()
 	analysis = e.analyse(unit, model)

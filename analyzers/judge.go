@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"solward/analyzers/diag"
 	"solward/internal/baseline"
 	"solward/internal/config"
 	"solward/internal/suppress"
@@ -63,45 +64,45 @@ func (r *run) judge(known []baseline.Entry) verdict {
 
 // distinctFindings keeps one finding per rule and place, the gravest, however many contracts inherit the fault.
 // A proof on any of them confirms it.
-func distinctFindings(findings []Finding) []Finding {
+func distinctFindings(findings []diag.Finding) []diag.Finding {
 	findings = slices.SortedFunc(slices.Values(findings), compareFindings)
-	var distinct []Finding
+	var distinct []diag.Finding
 	for _, finding := range findings {
 		last := len(distinct) - 1
 		if last < 0 || compareFaults(distinct[last], finding) != 0 {
 			distinct = append(distinct, finding)
 		} else if distinct[last].Proof == nil && finding.Proof != nil {
-			distinct[last] = distinct[last].confirmedBy(finding.Proof)
+			distinct[last] = distinct[last].ConfirmedBy(finding.Proof)
 		}
 	}
 	return distinct
 }
 
-func distinctProblems(problems []Problem) []Problem {
-	compare := func(a, b Problem) int {
+func distinctProblems(problems []diag.Problem) []diag.Problem {
+	compare := func(a, b diag.Problem) int {
 		return cmp.Or(compareLocations(a.Location, b.Location), cmp.Compare(a.Message, b.Message), cmp.Compare(a.Contract, b.Contract))
 	}
 	problems = slices.SortedFunc(slices.Values(problems), compare)
-	return slices.CompactFunc(problems, func(a, b Problem) bool { return a.identity() == b.identity() })
+	return slices.CompactFunc(problems, func(a, b diag.Problem) bool { return a.Identity() == b.Identity() })
 }
 
-func compareLocations(a, b Location) int {
+func compareLocations(a, b diag.Location) int {
 	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Start, b.Start), cmp.Compare(a.End, b.End))
 }
 
 // compareFaults is 0 for two findings of the same fault.
-func compareFaults(a, b Finding) int {
+func compareFaults(a, b diag.Finding) int {
 	// All the faults of a dependency stand on its name in an inheritance list, and only their paths tell them apart.
-	inner := func(finding Finding) Location {
+	inner := func(finding diag.Finding) diag.Location {
 		if finding.Function != "" && !finding.Inherited || len(finding.Related) == 0 {
-			return Location{}
+			return diag.Location{}
 		}
 		return finding.Related[0].Location
 	}
 	return cmp.Or(compareLocations(a.Location, b.Location), cmp.Compare(a.Rule, b.Rule), compareLocations(inner(a), inner(b)))
 }
 
-func compareFindings(a, b Finding) int {
+func compareFindings(a, b diag.Finding) int {
 	return cmp.Or(
 		compareFaults(a, b), b.Severity.Compare(a.Severity), cmp.Compare(b.Confidence, a.Confidence),
 		cmp.Compare(a.Contract, b.Contract), cmp.Compare(a.Message, b.Message),
@@ -109,12 +110,12 @@ func compareFindings(a, b Finding) int {
 }
 
 // applyLevels gives findings the severities of solward.toml, and drops those that it turns off or excludes.
-func (r *run) applyLevels(findings []Finding) []Finding {
-	var kept []Finding
+func (r *run) applyLevels(findings []diag.Finding) []diag.Finding {
+	var kept []diag.Finding
 	for _, finding := range findings {
 		settings := r.settings.configOf(finding.Path)
 		if level := settings.Levels[finding.Rule]; level != config.Off && !settings.Excludes(finding.Path) {
-			finding.Severity = cmp.Or(Severity(level), finding.Severity)
+			finding.Severity = cmp.Or(diag.Severity(level), finding.Severity)
 			kept = append(kept, finding)
 		}
 	}
@@ -122,7 +123,7 @@ func (r *run) applyLevels(findings []Finding) []Finding {
 }
 
 // identify returns the baseline entry of each finding, and sets its fingerprint.
-func (r *run) identify(findings []Finding) []baseline.Entry {
+func (r *run) identify(findings []diag.Finding) []baseline.Entry {
 	entries := make([]baseline.Entry, len(findings))
 	occurrences := map[string]int{}
 	for index := range findings {
@@ -145,11 +146,11 @@ func (r *run) identify(findings []Finding) []baseline.Entry {
 
 // acceptProblems marks the skipped functions that a baseline or a known entry accepts. It returns an entry for each
 // that no comment has accepted. The entry covers the whole function, so a change to it needs new consent.
-func (r *run) acceptProblems(problems []Problem, known []baseline.Entry) []baseline.Entry {
+func (r *run) acceptProblems(problems []diag.Problem, known []baseline.Entry) []baseline.Entry {
 	var entries []baseline.Entry
-	var acceptable []*Problem
+	var acceptable []*diag.Problem
 	for index, problem := range problems {
-		if problem.isAcceptable() && !problem.Accepted {
+		if problem.IsAcceptable() && !problem.Accepted {
 			file := r.source(problem.Path).outline()
 			entry := baseline.NewEntry(notAnalysed, problem.Path, file, file.TokensIn(r.skippedCode(problem)))
 			entry.Function = problem.Function
@@ -162,24 +163,14 @@ func (r *run) acceptProblems(problems []Problem, known []baseline.Entry) []basel
 		problem.Accepted = baselined[index] || old[index]
 	}
 	for _, problem := range problems {
-		r.accepted[problem.identity()] = problem.Accepted
+		r.accepted[problem.Identity()] = problem.Accepted
 	}
 	return entries
 }
 
-// identity leaves out what differs between the contracts that inherit one problem.
-func (p Problem) identity() Problem {
-	return Problem{Location: p.Location, Message: p.Message}
-}
-
-// isAcceptable reports whether a problem concerns no more than one function.
-func (p Problem) isAcceptable() bool {
-	return p.Function != "" && p.Line > 0
-}
-
 // skippedCode returns the function that an acceptable problem stands in. For one that a dependency
 // supplies, it returns the problem's own place, which is the name of that base.
-func (r *run) skippedCode(problem Problem) syntax.Range {
+func (r *run) skippedCode(problem diag.Problem) syntax.Range {
 	if _, function := r.source(problem.Path).outline().At(problem.Start); function != nil {
 		return function.Range
 	}
@@ -223,7 +214,7 @@ func (r *run) moved(entry baseline.Entry) bool {
 // isStale reports whether an unmatched entry of the baseline in dir can match nothing that this run left out.
 func (r *run) isStale(entry baseline.Entry, dir string) bool {
 	asked := r.checked[entry.File] != nil || slices.ContainsFunc(r.folders, func(folder string) bool { return project.Within(entry.File, folder) })
-	skipped := slices.ContainsFunc(r.problemsOf[entry.File], func(problem Problem) bool { return problem.Function == entry.Function })
+	skipped := slices.ContainsFunc(r.problemsOf[entry.File], func(problem diag.Problem) bool { return problem.Function == entry.Function })
 	switch {
 	case !asked, skipped && entry.Rule != notAnalysed:
 		return false

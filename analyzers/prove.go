@@ -2,45 +2,13 @@ package analyzers
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
+	"solward/analyzers/diag"
 	"solward/analyzers/proof"
 	"solward/solc"
 )
-
-// confirmation ends the message of a finding that has a proof.
-const confirmation = " Confirmed by execution."
-
-// A Proof is a sequence of transactions that showed a finding's harm on the contract's own bytecode.
-// As in a finding's message, its texts are plain, with code in backticks.
-type Proof struct {
-	Summary string
-	Steps   []ProofStep
-	Values  []proof.Value
-	Test    proof.Test
-	// Path is the file of the contract that was deployed, and Compiler the version that compiled it.
-	Path, Compiler string
-}
-
-// A ProofStep is a step with the place of the function that it calls, or else the finding's own.
-type ProofStep struct {
-	Location
-	proof.Step
-}
-
-// Lines returns the summary, the numbered steps and the values.
-func (p *Proof) Lines() []string {
-	lines := []string{p.Summary}
-	for i, step := range p.Steps {
-		lines = append(lines, fmt.Sprintf("%d. %s", i+1, step.Text))
-	}
-	for _, value := range p.Values {
-		lines = append(lines, value.String())
-	}
-	return lines
-}
 
 // A Trial is the search for one finding's proof, in each contract that has the fault. It shares nothing with its Analysis.
 type Trial struct {
@@ -52,8 +20,8 @@ type Trial struct {
 type attempt struct {
 	task *proof.Task
 	// contract is the place of the contract's name, and entries those of its entry points.
-	contract Location
-	entries  []Location
+	contract diag.Location
+	entries  []diag.Location
 }
 
 // A TrialResult is the outcome of a Trial. It holds no places, so it serves every Trial with the same Key.
@@ -64,13 +32,13 @@ type TrialResult struct {
 
 // Trial prepares the search for a finding's proof. It returns nil if the rule has no proofs.
 // It is quick, and like all that reads the Analysis, for one goroutine at a time.
-func (a *Analysis) Trial(finding Finding) *Trial {
+func (a *Analysis) Trial(finding diag.Finding) *Trial {
 	if !proof.Covers(finding.Rule) {
 		return nil
 	}
 	trial := &Trial{link: a.link}
 	for _, candidate := range a.Candidates {
-		if !finding.standsFor(candidate) {
+		if !standsFor(finding, candidate) {
 			continue
 		}
 		next := attempt{task: proof.Prepare(candidate), contract: a.Locate(candidate.Contract.Definition.NameSpan)}
@@ -123,13 +91,13 @@ func (t *Trial) Run(ctx context.Context) (result TrialResult, err error) {
 }
 
 // Apply returns the finding with its proof, or with the reason why it has none.
-func (t *Trial) Apply(finding Finding, result TrialResult) Finding {
+func (t *Trial) Apply(finding diag.Finding, result TrialResult) diag.Finding {
 	found, attempt := result.Proof, t.attempts[result.attempt]
 	if found == nil {
 		finding.Unproven = result.Reason
 		return finding
 	}
-	located := &Proof{Summary: found.Summary, Values: found.Values, Test: found.Test, Path: attempt.contract.Path, Compiler: t.compiler}
+	located := &diag.Proof{Summary: found.Summary, Values: found.Values, Test: found.Test, Path: attempt.contract.Path, Compiler: t.compiler}
 	for i, step := range found.Steps {
 		place := finding.Location
 		if i == 0 {
@@ -137,18 +105,13 @@ func (t *Trial) Apply(finding Finding, result TrialResult) Finding {
 		} else if step.Entry != proof.NoEntry && !step.AtFault {
 			place = attempt.entries[step.Entry]
 		}
-		located.Steps = append(located.Steps, ProofStep{place, step})
+		located.Steps = append(located.Steps, diag.ProofStep{Location: place, Step: step})
 	}
-	return finding.confirmedBy(located)
-}
-
-func (f Finding) confirmedBy(found *Proof) Finding {
-	f.Proof, f.Unproven, f.Message = found, "", strings.TrimSuffix(f.Message, confirmation)+confirmation
-	return f
+	return finding.ConfirmedBy(located)
 }
 
 // Prove returns the analysis's findings, each with its proof or the reason for none. It fails only when the context ends.
-func (a *Analysis) Prove(ctx context.Context) ([]Finding, error) {
+func (a *Analysis) Prove(ctx context.Context) ([]diag.Finding, error) {
 	findings := slices.Clone(a.Findings)
 	results := map[string]TrialResult{}
 	for i, finding := range findings {

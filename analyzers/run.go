@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"solward/analyzers/diag"
 	"solward/internal/config"
 	"solward/solc/project"
 )
@@ -27,15 +28,15 @@ type run struct {
 
 	checked map[string]*project.Target
 	// findings and problems are raw: unfiltered, unsorted and with repeats.
-	findings []Finding
-	problems []Problem
+	findings []diag.Finding
+	problems []diag.Problem
 	// problemsOf holds the problems by the checked file that met them, wherever they stand.
-	problemsOf map[string][]Problem
+	problemsOf map[string][]diag.Problem
 
 	// These are filled while the results are judged.
 	sources      map[string]*source
 	uses         map[use]bool
-	accepted     map[Problem]bool
+	accepted     map[diag.Problem]bool
 	gaps         map[string]map[string]bool
 	dependencies map[string]bool
 }
@@ -51,9 +52,9 @@ type task struct {
 func (e *Engine) newRun(request Request) *run {
 	return &run{
 		Request: request, engine: e, settings: newSettings(request.Snapshot),
-		checked: map[string]*project.Target{}, problemsOf: map[string][]Problem{},
+		checked: map[string]*project.Target{}, problemsOf: map[string][]diag.Problem{},
 		sources: map[string]*source{}, uses: map[use]bool{},
-		accepted: map[Problem]bool{}, gaps: map[string]map[string]bool{},
+		accepted: map[diag.Problem]bool{}, gaps: map[string]map[string]bool{},
 	}
 }
 
@@ -81,7 +82,7 @@ func (e *Engine) start(ctx context.Context, request Request) (*run, error) {
 }
 
 func (r *run) misdirect(path, message string) {
-	r.problems, r.misdirected = append(r.problems, fileProblem(path, message)), true
+	r.problems, r.misdirected = append(r.problems, diag.FileProblem(path, message)), true
 }
 
 // filesOf returns the files that one of the request's paths stands for. If there are none, it records why.
@@ -148,9 +149,9 @@ func (r *run) selectIn(folder string, discovered []string) []string {
 	})
 }
 
-func missingInclude(settings *config.Config, root string) Problem {
+func missingInclude(settings *config.Config, root string) diag.Problem {
 	name, _ := filepath.Rel(settings.Dir, root)
-	return fileProblem(filepath.Join(settings.Dir, config.FileName), "`include` names `"+filepath.ToSlash(name)+"`, which does not exist")
+	return diag.FileProblem(filepath.Join(settings.Dir, config.FileName), "`include` names `"+filepath.ToSlash(name)+"`, which does not exist")
 }
 
 // plan groups files into tasks, each file under its own solward.toml.

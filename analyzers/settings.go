@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"solward/analyzers/diag"
 	"solward/internal/baseline"
 	"solward/internal/config"
 	"solward/models/weakness"
@@ -23,7 +24,7 @@ type settings struct {
 	found     map[string]string
 	configs   map[string]*config.Config
 	baselines map[string][]baseline.Entry
-	problems  []Problem
+	problems  []diag.Problem
 }
 
 func newSettings(snapshot *project.Snapshot) *settings {
@@ -87,16 +88,16 @@ func (s *settings) configIn(dir string) *config.Config {
 func (s *settings) loadConfig(path string) *config.Config {
 	text, err := s.snapshot.Read(path)
 	if err != nil {
-		s.problems = append(s.problems, fileProblem(path, err.Error()))
+		s.problems = append(s.problems, diag.FileProblem(path, err.Error()))
 		return &config.Config{}
 	}
 	parsed, faults := config.Parse(filepath.Dir(path), text, config.Names{Rules: RuleNames(), Models: weakness.Names})
 	mapper := solc.NewMapper(text)
 	for _, fault := range faults {
-		problem := fileProblem(path, fault.Message)
+		problem := diag.FileProblem(path, fault.Message)
 		if fault.Line > 0 {
 			start := mapper.Offset(solc.Position{Line: fault.Line - 1}, solc.UTF8)
-			problem.Location = locationIn(path, mapper, start, start+len(mapper.Line(fault.Line-1)))
+			problem.Location = diag.LocationIn(path, mapper, start, start+len(mapper.Line(fault.Line-1)))
 		}
 		s.problems = append(s.problems, problem)
 	}
@@ -115,20 +116,8 @@ func (s *settings) baselineIn(dir string) string {
 		entries, err = baseline.Parse(path, text)
 	}
 	if err != nil {
-		s.problems = append(s.problems, fileProblem(path, "the baseline cannot be used: "+err.Error()))
+		s.problems = append(s.problems, diag.FileProblem(path, "the baseline cannot be used: "+err.Error()))
 	}
 	s.baselines[path] = entries
 	return path
-}
-
-func fileProblem(path, message string) Problem {
-	return Problem{Location: Location{Path: path}, Message: message}
-}
-
-func locationIn(path string, mapper *solc.Mapper, start, end int) Location {
-	from, to := mapper.Position(start, solc.UTF16), mapper.Position(end, solc.UTF16)
-	return Location{
-		Path: path, Start: start, End: end,
-		Line: from.Line + 1, Column: from.Column + 1, EndLine: to.Line + 1, EndColumn: to.Column + 1,
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"solward/analyzers/diag"
 	"solward/internal/config"
 	"solward/internal/spelling"
 	"solward/internal/suppress"
@@ -26,8 +27,8 @@ type use struct {
 }
 
 // silence drops the findings that comments cover, counting them in the report, and accepts the problems that they cover.
-func (r *run) silence(findings []Finding, problems []Problem, report *Report) ([]Finding, []Problem) {
-	findings = slices.DeleteFunc(findings, func(finding Finding) bool {
+func (r *run) silence(findings []diag.Finding, problems []diag.Problem, report *Report) ([]diag.Finding, []diag.Problem) {
+	findings = slices.DeleteFunc(findings, func(finding diag.Finding) bool {
 		own := r.silenced(finding.Rule, finding.Path, finding.Start)
 		if own || r.silencedForSlither(finding) {
 			report.Suppressed++
@@ -36,7 +37,7 @@ func (r *run) silence(findings []Finding, problems []Problem, report *Report) ([
 		return false
 	})
 	for index, problem := range problems {
-		if problem.isAcceptable() {
+		if problem.IsAcceptable() {
 			problems[index].Accepted = r.silenced(notAnalysed, problem.Path, problem.Start, r.skippedCode(problem).Start)
 		}
 	}
@@ -56,10 +57,10 @@ func (r *run) silenced(rule, path string, offsets ...int) bool {
 }
 
 // silencedForSlither follows Slither, which takes a comment on the function or on any statement of a finding.
-func (r *run) silencedForSlither(finding Finding) bool {
-	places := []Location{finding.Location}
+func (r *run) silencedForSlither(finding diag.Finding) bool {
+	places := []diag.Location{finding.Location}
 	if _, function := r.source(finding.Path).outline().At(finding.Start); function != nil {
-		places = append(places, Location{Path: finding.Path, Start: function.Start})
+		places = append(places, diag.Location{Path: finding.Path, Start: function.Start})
 	}
 	for _, step := range finding.Related {
 		places = append(places, step.Location)
@@ -83,8 +84,8 @@ func (r *run) silencedForSlither(finding Finding) bool {
 }
 
 // unusedSuppressions reports solward's comments that are malformed or that silence nothing.
-func (r *run) unusedSuppressions() []Finding {
-	var findings []Finding
+func (r *run) unusedSuppressions() []diag.Finding {
+	var findings []diag.Finding
 	for path := range r.checked {
 		source := r.source(path)
 		for _, directive := range source.directives() {
@@ -100,25 +101,25 @@ func (r *run) unusedSuppressions() []Finding {
 }
 
 // objection says what is wrong with a directive. A mistake is a warning; a comment that is merely left over is not.
-func (r *run) objection(path string, directive *suppress.Directive) (Severity, string) {
+func (r *run) objection(path string, directive *suppress.Directive) (diag.Severity, string) {
 	if directive.Fault != "" {
-		return Warning, "This comment silences nothing: " + directive.Fault
+		return diag.Warning, "This comment silences nothing: " + directive.Fault
 	}
 	valid := append(RuleNames(), notAnalysed)
 	var idle []string
 	for _, name := range directive.Names {
 		switch {
 		case !slices.Contains(valid, name):
-			return Warning, fmt.Sprintf("`%s` is not a rule; did you mean `%s`? A reason goes after ` -- `.", name, spelling.Nearest(name, valid))
+			return diag.Warning, fmt.Sprintf("`%s` is not a rule; did you mean `%s`? A reason goes after ` -- `.", name, spelling.Nearest(name, valid))
 		case !r.uses[use{directive, name}] && r.settings.configOf(path).Levels[name] != config.Off:
 			idle = append(idle, name)
 		}
 	}
 	switch {
 	case len(idle) > 0 && r.settled(path):
-		return Info, fmt.Sprintf("There is no `%s` finding for this comment to silence.", strings.Join(idle, "` or `"))
+		return diag.Info, fmt.Sprintf("There is no `%s` finding for this comment to silence.", strings.Join(idle, "` or `"))
 	case len(directive.Names) == 0 && !r.uses[use{directive, ""}] && r.settled(path):
-		return Info, "There is no finding for this comment to silence."
+		return diag.Info, "There is no finding for this comment to silence."
 	}
 	return "", ""
 }
@@ -152,12 +153,12 @@ func (s *source) declares(name string) bool {
 	return slices.ContainsFunc(s.outline().Contracts, func(contract *syntax.Contract) bool { return contract.Name == name })
 }
 
-func (s *source) commentFinding(comment syntax.Range, severity Severity, message string) Finding {
+func (s *source) commentFinding(comment syntax.Range, severity diag.Severity, message string) diag.Finding {
 	if s.mapper == nil {
 		s.mapper = solc.NewMapper(s.text)
 	}
-	finding := Finding{
-		Location: locationIn(s.path, s.mapper, comment.Start, comment.End),
+	finding := diag.Finding{
+		Location: diag.LocationIn(s.path, s.mapper, comment.Start, comment.End),
 		Rule:     UnusedSuppression, Severity: severity, Confidence: 1, Message: message,
 	}
 	contract, function := s.outline().At(comment.Start)

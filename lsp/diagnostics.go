@@ -8,10 +8,10 @@ import (
 	"reflect"
 	"slices"
 
+	"solward/analyzers/diag"
+
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
-
-	"solward/analyzers"
 )
 
 const (
@@ -21,10 +21,10 @@ const (
 	notAnalysed = "not-analysed"
 )
 
-var severities = map[analyzers.Severity]protocol.DiagnosticSeverity{
-	analyzers.Info:    protocol.DiagnosticSeverityInformation,
-	analyzers.Warning: protocol.DiagnosticSeverityWarning,
-	analyzers.Error:   protocol.DiagnosticSeverityError,
+var severities = map[diag.Severity]protocol.DiagnosticSeverity{
+	diag.Info:    protocol.DiagnosticSeverityInformation,
+	diag.Warning: protocol.DiagnosticSeverityWarning,
+	diag.Error:   protocol.DiagnosticSeverityError,
 }
 
 // publishAll brings up to date the files that show diagnostics, and those named.

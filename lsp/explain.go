@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/analyzers/fix"
 )
 
@@ -49,7 +50,7 @@ func (s *server) explain(m *mark, whole bool) string {
 }
 
 // describeInfluences gives each effect in points of confidence, and leaves out those that round to none.
-func describeInfluences(influences []analyzers.Influence) string {
+func describeInfluences(influences []diag.Influence) string {
 	var reasons []string
 	for _, influence := range influences {
 		if points := math.Round(100 * influence.Effect); points != 0 && len(reasons) < maxInfluences {

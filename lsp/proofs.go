@@ -13,6 +13,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 )
 
 // maxKeptProofs bounds a file's memory of trials, which grows with each version of its code.
@@ -91,7 +92,7 @@ func (s *server) prove(open *file, r *report, m *mark) error {
 }
 
 // describeProof renders a finding's proof, or the reason why it has none.
-func describeProof(finding analyzers.Finding) string {
+func describeProof(finding diag.Finding) string {
 	if finding.Proof == nil {
 		if finding.Unproven == "" {
 			return ""
@@ -111,7 +112,7 @@ func describeProof(finding analyzers.Finding) string {
 
 // writeTests saves the proofs of the findings on a line as Foundry tests, and opens them.
 func (s *server) writeTests(ctx context.Context, at protocol.TextDocumentPositionParams) error {
-	var proven []analyzers.Finding
+	var proven []diag.Finding
 	s.mutex.Lock()
 	for _, m := range s.marksIn(s.pathOf(at.TextDocument.URI)) {
 		if m.isTestable(at.TextDocument.URI) && shareLine(m.at.Range, protocol.Range{Start: at.Position, End: at.Position}) {

@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/analyzers/fix"
 	"solward/solc/syntax"
 )
@@ -19,7 +20,7 @@ type place struct {
 
 // A mark is a finding whose places follow the edits. The finding's own locations stay as they were analysed.
 type mark struct {
-	analyzers.Finding
+	diag.Finding
 	at    place
 	steps []place
 	// carried is true if the finding comes from an earlier version, because its code does not compile now.
@@ -30,7 +31,7 @@ func (m *mark) repeats(other *mark) bool { return m.Rule == other.Rule && m.at =
 
 // A gap is a problem: code that was not analysed, and why.
 type gap struct {
-	analyzers.Problem
+	diag.Problem
 	// at is the fault. If it keeps one function from compiling, function is all of it and name is where it is named.
 	at             place
 	function, name *place
@@ -94,7 +95,7 @@ func newReport(j *job, found *analyzers.Report) *report {
 	return r
 }
 
-func (l locator) gap(problem analyzers.Problem) *gap {
+func (l locator) gap(problem diag.Problem) *gap {
 	found := &gap{Problem: problem, at: l.place(problem.Path, problem.Start, problem.End)}
 	if problem.Function == "" || !problem.CompileError {
 		return found

@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/solc"
 	"solward/solc/project"
 )
@@ -129,8 +130,8 @@ func (s *server) inspect(j *job) *report {
 		return err
 	})
 	if err != nil {
-		problem := analyzers.Problem{Location: analyzers.Location{Path: j.document.path}, Message: err.Error()}
-		return newFileReport(j, &analyzers.Inspection{Report: &analyzers.Report{Problems: []analyzers.Problem{problem}}})
+		problem := diag.Problem{Location: diag.Location{Path: j.document.path}, Message: err.Error()}
+		return newFileReport(j, &analyzers.Inspection{Report: &analyzers.Report{Problems: []diag.Problem{problem}}})
 	}
 	return fresh
 }

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/solc"
 )
 
@@ -46,8 +46,8 @@ func newFix(title string, edits ...Edit) Fix {
 
 // An Outcome is what the analysis says of one version of a file.
 type Outcome struct {
-	Findings []analyzers.Finding
-	Problems []analyzers.Problem
+	Findings []diag.Finding
+	Problems []diag.Problem
 }
 
 // A Checker analyses the finding's file as if it held the given text.
@@ -67,7 +67,7 @@ var proposers = map[string][]proposer{
 
 // Repairs returns the verified repairs of one of the findings in before, the best first.
 // The unit is the compilation that before came from.
-func Repairs(ctx context.Context, unit *solc.Unit, before Outcome, finding analyzers.Finding, check Checker) ([]Fix, error) {
+func Repairs(ctx context.Context, unit *solc.Unit, before Outcome, finding diag.Finding, check Checker) ([]Fix, error) {
 	at, ok := locate(unit, finding)
 	if !ok {
 		return nil, nil
@@ -91,12 +91,12 @@ func Repairs(ctx context.Context, unit *solc.Unit, before Outcome, finding analy
 }
 
 // cures reports whether the finding went, with no new weakness and no more code left out of the analysis.
-func cures(finding analyzers.Finding, before, after Outcome) bool {
+func cures(finding diag.Finding, before, after Outcome) bool {
 	if len(after.Problems) > len(before.Problems) {
 		return false
 	}
 	// A function that was left out has no findings, which proves nothing.
-	if slices.ContainsFunc(after.Problems, func(problem analyzers.Problem) bool {
+	if slices.ContainsFunc(after.Problems, func(problem diag.Problem) bool {
 		return problem.Contract == finding.Contract && problem.Function == finding.Function
 	}) {
 		return false
@@ -108,7 +108,7 @@ func cures(finding analyzers.Finding, before, after Outcome) bool {
 	}
 	for _, left := range after.Findings {
 		// An owner's power is worth knowing of, but is no reason to leave a function open to all.
-		if left.Severity != analyzers.Info || left.Rule == finding.Rule {
+		if left.Severity != diag.Info || left.Rule == finding.Rule {
 			change[kind{left.Rule, left.Contract, left.Function}]++
 		}
 	}

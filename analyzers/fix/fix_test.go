@@ -9,7 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/tools/txtar"
 
-	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/internal/solctest"
 )
 
@@ -53,9 +53,9 @@ func firstRepair(t *testing.T, rule, marked string) string {
 	for index := range finding.Related {
 		finding.Related[index].Path = finding.Path
 	}
-	repairs, err := Repairs(t.Context(), unit, Outcome{Findings: []analyzers.Finding{finding}}, finding,
+	repairs, err := Repairs(t.Context(), unit, Outcome{Findings: []diag.Finding{finding}}, finding,
 		func(_ context.Context, edited string) (Outcome, error) {
-			return Outcome{Problems: make([]analyzers.Problem, len(solctest.Files(t, map[string]string{"Test.sol": edited}).Problems))}, nil
+			return Outcome{Problems: make([]diag.Problem, len(solctest.Files(t, map[string]string{"Test.sol": edited}).Problems))}, nil
 		})
 	if err != nil {
 		t.Fatal(err)
@@ -66,9 +66,9 @@ func firstRepair(t *testing.T, rule, marked string) string {
 	return repairs[0].Apply(text)
 }
 
-func unmark(marked string) (string, analyzers.Finding) {
+func unmark(marked string) (string, diag.Finding) {
 	var text strings.Builder
-	var finding analyzers.Finding
+	var finding diag.Finding
 	for _, char := range marked {
 		switch char {
 		case '«':
@@ -76,7 +76,7 @@ func unmark(marked string) (string, analyzers.Finding) {
 		case '»':
 			finding.End = text.Len()
 		case '‹':
-			finding.Related = append(finding.Related, analyzers.Step{Location: analyzers.Location{Start: text.Len()}})
+			finding.Related = append(finding.Related, diag.Step{Location: diag.Location{Start: text.Len()}})
 		case '›':
 			finding.Related[len(finding.Related)-1].End = text.Len()
 		default:
@@ -87,20 +87,20 @@ func unmark(marked string) (string, analyzers.Finding) {
 }
 
 func TestOnlyACureIsAccepted(t *testing.T) {
-	flagged := analyzers.Finding{Rule: "reentrancy", Severity: analyzers.Warning, Contract: "A", Function: "f"}
-	other := analyzers.Finding{Rule: "arithmetic", Severity: analyzers.Warning, Contract: "A", Function: "g"}
-	power := analyzers.Finding{Rule: "intent-mint", Severity: analyzers.Info, Contract: "A", Function: "f"}
-	before := Outcome{Findings: []analyzers.Finding{flagged, other}, Problems: []analyzers.Problem{{Contract: "A", Function: "h"}}}
+	flagged := diag.Finding{Rule: "reentrancy", Severity: diag.Warning, Contract: "A", Function: "f"}
+	other := diag.Finding{Rule: "arithmetic", Severity: diag.Warning, Contract: "A", Function: "g"}
+	power := diag.Finding{Rule: "intent-mint", Severity: diag.Info, Contract: "A", Function: "f"}
+	before := Outcome{Findings: []diag.Finding{flagged, other}, Problems: []diag.Problem{{Contract: "A", Function: "h"}}}
 	for name, test := range map[string]struct {
 		after Outcome
 		cured bool
 	}{
-		"gone":               {Outcome{Findings: []analyzers.Finding{other}}, true},
-		"now only an intent": {Outcome{Findings: []analyzers.Finding{power}}, true},
-		"still there":        {Outcome{Findings: []analyzers.Finding{flagged}}, false},
-		"traded for another": {Outcome{Findings: []analyzers.Finding{other, other}}, false},
-		"does not compile":   {Outcome{Problems: make([]analyzers.Problem, 2)}, false},
-		"left out":           {Outcome{Problems: []analyzers.Problem{{Contract: "A", Function: "f"}}}, false},
+		"gone":               {Outcome{Findings: []diag.Finding{other}}, true},
+		"now only an intent": {Outcome{Findings: []diag.Finding{power}}, true},
+		"still there":        {Outcome{Findings: []diag.Finding{flagged}}, false},
+		"traded for another": {Outcome{Findings: []diag.Finding{other, other}}, false},
+		"does not compile":   {Outcome{Problems: make([]diag.Problem, 2)}, false},
+		"left out":           {Outcome{Problems: []diag.Problem{{Contract: "A", Function: "f"}}}, false},
 	} {
 		if got := cures(flagged, before, test.after); got != test.cured {
 			t.Errorf("%s: cured is %t", name, got)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/solc"
 )
 
@@ -19,13 +19,13 @@ type site struct {
 	related []*solc.Node
 }
 
-func locate(unit *solc.Unit, finding analyzers.Finding) (site, bool) {
+func locate(unit *solc.Unit, finding diag.Finding) (site, bool) {
 	index := slices.IndexFunc(unit.Sources, func(source *solc.Source) bool { return source.Path == finding.Path })
 	if index < 0 || unit.Sources[index].AST == nil {
 		return site{}, false
 	}
 	at := site{unit: unit, source: unit.Sources[index]}
-	nodeAt := func(location analyzers.Location) *solc.Node {
+	nodeAt := func(location diag.Location) *solc.Node {
 		return solc.Span{Source: at.source, Start: location.Start, End: location.End}.Node()
 	}
 	at.node = nodeAt(finding.Location)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/intents"
 	"solward/internal/solctest"
@@ -16,13 +17,13 @@ import (
 	"solward/solc"
 )
 
-func intentFindings(t *testing.T, unit *solc.Unit) []analyzers.Finding {
+func intentFindings(t *testing.T, unit *solc.Unit) []diag.Finding {
 	t.Helper()
 	analysis := analyzers.Analyse(unit, "")
 	for _, problem := range analysis.Problems {
 		t.Errorf("%s:%d: %s", problem.Path, problem.Line, problem.Message)
 	}
-	return slices.DeleteFunc(analysis.Findings, func(f analyzers.Finding) bool { return !strings.HasPrefix(f.Rule, "intent-") })
+	return slices.DeleteFunc(analysis.Findings, func(f diag.Finding) bool { return !strings.HasPrefix(f.Rule, "intent-") })
 }
 
 // A marker gives the severity, the rule and part of the message of a finding on its line or, if it stands alone, on the next.
@@ -40,7 +41,7 @@ func TestFixtures(t *testing.T) {
 				if strings.TrimSpace(want[1]) == "" {
 					line++
 				}
-				found := slices.IndexFunc(findings, func(f analyzers.Finding) bool {
+				found := slices.IndexFunc(findings, func(f diag.Finding) bool {
 					return f.Path == source.Path && f.Line == line && string(f.Severity) == want[2] && f.Rule == want[3] && strings.Contains(f.Message, want[4])
 				})
 				if found < 0 {

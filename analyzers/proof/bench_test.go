@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/internal/solctest"
 )
 
@@ -11,7 +12,7 @@ import (
 func BenchmarkFruitlessSearch(b *testing.B) {
 	analysis := analyzers.Analyse(solctest.Source(b, takeover("", "require(keccak256(abi.encode(to)) == 0 || gasleft() == 0);", "")), "evidence")
 	candidate := analysis.Candidates[0]
-	finding := analyzers.Finding{Rule: candidate.Rule.Name, Location: analysis.Locate(candidate.Span)}
+	finding := diag.Finding{Rule: candidate.Rule.Name, Location: analysis.Locate(candidate.Span)}
 	for b.Loop() {
 		if result, err := analysis.Trial(finding).Run(b.Context()); err != nil || result.Proof != nil {
 			b.Fatal(result, err)

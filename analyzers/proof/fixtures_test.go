@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/internal/solctest"
 	"solward/solc"
 )
@@ -42,7 +43,7 @@ func faults(t testing.TB) []fault {
 }
 
 // firstFinding proves a unit's findings, and returns the first of a rule. The rules' own verdicts choose them.
-func firstFinding(t testing.TB, unit *solc.Unit, rule string) analyzers.Finding {
+func firstFinding(t testing.TB, unit *solc.Unit, rule string) diag.Finding {
 	t.Helper()
 	findings, err := analyzers.Analyse(unit, "evidence").Prove(t.Context())
 	if err != nil {
@@ -54,10 +55,10 @@ func firstFinding(t testing.TB, unit *solc.Unit, rule string) analyzers.Finding 
 		}
 	}
 	t.Fatalf("no %s finding among %v", rule, findings)
-	return analyzers.Finding{}
+	return diag.Finding{}
 }
 
-func proveSource(t testing.TB, text, rule string) analyzers.Finding {
+func proveSource(t testing.TB, text, rule string) diag.Finding {
 	t.Helper()
 	return firstFinding(t, solctest.Source(t, text), rule)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,7 +41,10 @@ func TestFixedTwinsAreNeverConfirmed(t *testing.T) {
 	for _, f := range faults(t) {
 		t.Run(f.name, func(t *testing.T) {
 			analysis := analyzers.Analyse(solctest.Source(t, f.faulty), "evidence")
-			model := analysis.CandidateOf(proveSource(t, f.faulty, f.rule))
+			finding := proveSource(t, f.faulty, f.rule)
+			model := analysis.Candidates[slices.IndexFunc(analysis.Candidates, func(c *rules.Candidate) bool {
+				return c.Rule.Name == f.rule && c.Span.Start == finding.Start
+			})]
 			unit := solctest.Source(t, f.fixed)
 			link := func(context.Context, *solc.Node) *solc.Contract { return unit.Contracts[0] }
 			for _, accused := range accusations(model, evm.Analyse(unit.Contracts[len(unit.Contracts)-1])) {

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/analyzers/rules"
 	"solward/internal/solctest"
 	"solward/solc"
@@ -23,13 +24,13 @@ var models = []string{"evidence", ""}
 // marker expects a finding on its line whose message holds the quoted text, if any.
 var marker = regexp.MustCompile(`// want(?: "(.*)")?\s*$`)
 
-func findings(t *testing.T, unit *solc.Unit, model, rule string) []analyzers.Finding {
+func findings(t *testing.T, unit *solc.Unit, model, rule string) []diag.Finding {
 	t.Helper()
 	analysis := analyzers.Analyse(unit, model)
 	for _, problem := range analysis.Problems {
 		t.Fatalf("line %d: %s", problem.Line, problem.Message)
 	}
-	return slices.DeleteFunc(analysis.Findings, func(f analyzers.Finding) bool { return f.Rule != rule })
+	return slices.DeleteFunc(analysis.Findings, func(f diag.Finding) bool { return f.Rule != rule })
 }
 
 // TestFixtures checks each file in testdata/RULE against that rule.
@@ -56,10 +57,10 @@ func TestFixtures(t *testing.T) {
 	}
 }
 
-func compare(text string, found []analyzers.Finding) (faults []string) {
+func compare(text string, found []diag.Finding) (faults []string) {
 	for i, line := range strings.Split(text, "\n") {
 		want := marker.FindStringSubmatch(line)
-		at := slices.IndexFunc(found, func(f analyzers.Finding) bool { return f.Line == i+1 })
+		at := slices.IndexFunc(found, func(f diag.Finding) bool { return f.Line == i+1 })
 		switch {
 		case want == nil && at >= 0:
 			faults = append(faults, fmt.Sprintf("%d: false alarm: %s", i+1, found[at].Message))

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/intents"
 	"solward/analyzers/rules"
@@ -95,9 +96,9 @@ func isOpenWhileUnset(event *evm.Event) bool {
 
 func (a *Analysis) addIntents(all []intents.Evidence) {
 	for _, evidence := range intents.Strongest(all) {
-		finding := analyzers.Finding{Rule: evidence.Intent.Rule(), Severity: analyzers.Info, Confidence: evidence.Strength, Message: evidence.Message}
+		finding := diag.Finding{Rule: evidence.Intent.Rule(), Severity: diag.Info, Confidence: evidence.Strength, Message: evidence.Message}
 		if evidence.Endangers() {
-			finding.Severity = analyzers.Warning
+			finding.Severity = diag.Warning
 		}
 		if evidence.Holds() {
 			a.addFinding(evidence.Effect.Entry, finding)
@@ -118,7 +119,7 @@ func (a *Analysis) addProblems(contract *evm.Contract) {
 	}
 }
 
-func (a *Analysis) addFinding(entry *evm.Entry, found analyzers.Finding) {
+func (a *Analysis) addFinding(entry *evm.Entry, found diag.Finding) {
 	finding := findingOf(found)
 	finding.Selector = entry.Name()
 	if _, rest, known := strings.Cut(signatures, "\n"+finding.Selector+" "); known {

@@ -10,6 +10,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/internal/fault"
 	"solward/solc"
 	"solward/solc/compiler"
@@ -74,7 +75,7 @@ func withInstalled(job *project.Job, installed []compiler.Build) *project.Job {
 	return &narrowed
 }
 
-func describeProblem(problem analyzers.Problem) string {
+func describeProblem(problem diag.Problem) string {
 	if problem.Line == 0 {
 		return problem.Message
 	}

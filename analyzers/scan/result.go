@@ -7,7 +7,7 @@ import (
 	"math"
 	"strings"
 
-	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/models/malicious"
 )
 
@@ -49,17 +49,17 @@ type Finding struct {
 	// Selector is in hex, or "fallback". Source has a Function, a File and a Line in its place.
 	Selector string `json:"selector,omitempty"`
 	// Signature is one that has the selector. It need not be the author's.
-	Signature  string             `json:"signature,omitempty"`
-	Function   string             `json:"function,omitempty"`
-	File       string             `json:"file,omitempty"`
-	Line       int                `json:"line,omitempty"`
-	Rule       string             `json:"rule"`
-	Severity   analyzers.Severity `json:"severity"`
-	Confidence float64            `json:"confidence"`
-	Message    string             `json:"message"`
+	Signature  string        `json:"signature,omitempty"`
+	Function   string        `json:"function,omitempty"`
+	File       string        `json:"file,omitempty"`
+	Line       int           `json:"line,omitempty"`
+	Rule       string        `json:"rule"`
+	Severity   diag.Severity `json:"severity"`
+	Confidence float64       `json:"confidence"`
+	Message    string        `json:"message"`
 }
 
-func findingOf(found analyzers.Finding) Finding {
+func findingOf(found diag.Finding) Finding {
 	return Finding{Rule: found.Rule, Severity: found.Severity, Confidence: math.Round(found.Confidence*100) / 100, Message: found.Message}
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/internal/changes"
 	"solward/internal/report"
 	"solward/solc"
@@ -80,7 +81,7 @@ Exit status:
 		if err := report.Write(out, format.value, outcome, options); err != nil {
 			return err
 		}
-		return exitStatus(outcome, analyzers.Severity(failOn.value))
+		return exitStatus(outcome, diag.Severity(failOn.value))
 	}
 	return command
 }
@@ -152,11 +153,11 @@ func reportDir(format, dir string) string {
 	return dir
 }
 
-func exitStatus(outcome *analyzers.Report, failOn analyzers.Severity) error {
+func exitStatus(outcome *analyzers.Report, failOn diag.Severity) error {
 	switch {
 	case outcome.OpenProblems() > 0:
 		return exitIncomplete
-	case slices.ContainsFunc(outcome.Findings, func(f analyzers.Finding) bool { return f.Severity.Compare(failOn) >= 0 }):
+	case slices.ContainsFunc(outcome.Findings, func(f diag.Finding) bool { return f.Severity.Compare(failOn) >= 0 }):
 		return exitFindings
 	default:
 		return nil

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/analyzers/proof"
 	"solward/internal/report"
 )
@@ -50,7 +50,7 @@ func runWriteTests(command *cobra.Command, args, rules []string) error {
 	}
 	options := report.Options{Dir: request.Roots[0], Read: request.Snapshot.Read}
 	report.WriteProblems(os.Stderr, outcome.Problems, options)
-	findings := slices.DeleteFunc(outcome.Findings, func(f analyzers.Finding) bool {
+	findings := slices.DeleteFunc(outcome.Findings, func(f diag.Finding) bool {
 		return !proof.Covers(f.Rule) || len(rules) > 0 && !slices.Contains(rules, f.Rule)
 	})
 	for _, finding := range findings {
@@ -73,7 +73,7 @@ func runWriteTests(command *cobra.Command, args, rules []string) error {
 }
 
 // writeTest says what became of a finding's test.
-func writeTest(finding analyzers.Finding, options report.Options) (string, error) {
+func writeTest(finding diag.Finding, options report.Options) (string, error) {
 	if finding.Proof == nil {
 		return "no test, because " + finding.Unproven, nil
 	}

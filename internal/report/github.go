@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 )
 
 var (
@@ -15,7 +16,7 @@ var (
 // asAnnotations writes the workflow commands that GitHub Actions shows beside a pull request's lines.
 func asAnnotations(report *analyzers.Report, options Options) string {
 	var out strings.Builder
-	annotate := func(level, title string, at analyzers.Location, message string) {
+	annotate := func(level, title string, at diag.Location, message string) {
 		properties := "file=" + commandProperty.Replace(options.Path(at.Path))
 		if at.Line > 0 {
 			properties += fmt.Sprintf(",line=%d,endLine=%d", at.Line, at.EndLine)
@@ -36,7 +37,7 @@ func asAnnotations(report *analyzers.Report, options Options) string {
 			message += "\n" + strings.Join(finding.Proof.Lines(), "\n")
 		}
 		level := string(finding.Severity)
-		if finding.Severity == analyzers.Info {
+		if finding.Severity == diag.Info {
 			level = "notice"
 		}
 		annotate(level, finding.Rule, finding.Location, message)
@@ -49,7 +50,7 @@ func asAnnotations(report *analyzers.Report, options Options) string {
 		annotate(level, "problem", problem.Location, problem.Message)
 	}
 	for _, entry := range report.Stale {
-		annotate("notice", "baseline", analyzers.Location{Path: entry.File}, staleMessage(entry))
+		annotate("notice", "baseline", diag.Location{Path: entry.File}, staleMessage(entry))
 	}
 	return out.String() + summary(report) + "\n"
 }

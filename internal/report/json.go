@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 )
 
 type jsonReport struct {
@@ -22,10 +23,11 @@ type jsonLocation struct {
 }
 
 type jsonFinding struct {
-	Rule       string             `json:"rule"`
-	Severity   analyzers.Severity `json:"severity"`
-	Confidence float64            `json:"confidence"`
-	Model      string             `json:"model,omitempty"`
+	Rule       string        `json:"rule"`
+	Kind       string        `json:"kind,omitempty"`
+	Severity   diag.Severity `json:"severity"`
+	Confidence float64       `json:"confidence"`
+	Model      string        `json:"model,omitempty"`
 	jsonLocation
 	Contract    string     `json:"contract"`
 	Function    string     `json:"function"`
@@ -77,7 +79,7 @@ type jsonStale struct {
 }
 
 func asJSON(report *analyzers.Report, options Options) jsonReport {
-	locate := func(at analyzers.Location) jsonLocation {
+	locate := func(at diag.Location) jsonLocation {
 		return jsonLocation{options.Path(at.Path), at.Line, at.Column, at.EndLine, at.EndColumn}
 	}
 	document := jsonReport{Findings: []jsonFinding{}, Problems: []jsonProblem{}}
@@ -97,7 +99,7 @@ func asJSON(report *analyzers.Report, options Options) jsonReport {
 			}
 		}
 		document.Findings = append(document.Findings, jsonFinding{
-			Rule: finding.Rule, Severity: finding.Severity, Confidence: rounded(finding.Confidence), Model: finding.Model,
+			Rule: finding.Rule, Kind: finding.Kind, Severity: finding.Severity, Confidence: rounded(finding.Confidence), Model: finding.Model,
 			jsonLocation: locate(finding.Location), Contract: finding.Contract, Function: finding.Function,
 			Message: finding.Message, Related: related, Fingerprint: finding.Fingerprint, Proof: proof, Unproven: finding.Unproven,
 		})

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/internal/baseline"
 )
 
@@ -65,7 +66,7 @@ func Count(number int, noun string) string {
 // summary is one sentence that calls the code clean only if all of it was analysed.
 func summary(report *analyzers.Report) string {
 	var outcome []string
-	for _, severity := range []analyzers.Severity{analyzers.Error, analyzers.Warning, analyzers.Info} {
+	for _, severity := range []diag.Severity{diag.Error, diag.Warning, diag.Info} {
 		number := 0
 		for _, finding := range report.Findings {
 			if finding.Severity == severity {
@@ -73,7 +74,7 @@ func summary(report *analyzers.Report) string {
 			}
 		}
 		switch {
-		case number > 0 && severity == analyzers.Info:
+		case number > 0 && severity == diag.Info:
 			outcome = append(outcome, fmt.Sprintf("%d info", number))
 		case number > 0:
 			outcome = append(outcome, Count(number, string(severity)))

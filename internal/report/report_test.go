@@ -12,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/internal/baseline"
 )
 
@@ -19,8 +20,8 @@ var dir = filepath.Join(os.TempDir(), "project")
 
 const source = "contract V {\r\n\t/* 日本 */ to.call();\r\n\tdelete x;\r\n}"
 
-func at(name string, line, column, start, end int) analyzers.Location {
-	return analyzers.Location{
+func at(name string, line, column, start, end int) diag.Location {
+	return diag.Location{
 		Path: filepath.Join(dir, name), Start: start, End: end,
 		Line: line, Column: column, EndLine: line, EndColumn: column + end - start,
 	}
@@ -29,12 +30,12 @@ func at(name string, line, column, start, end int) analyzers.Location {
 func sample() *analyzers.Report {
 	return &analyzers.Report{
 		Files: []string{"a", "b"}, Baselined: 3,
-		Findings: []analyzers.Finding{{
-			Location: at("src/é #1,V.sol", 2, 11, 28, 37), Rule: "reentrancy", Severity: analyzers.Warning,
+		Findings: []diag.Finding{{
+			Location: at("src/é #1,V.sol", 2, 11, 28, 37), Rule: "reentrancy", Severity: diag.Warning,
 			Confidence: 0.912345, Model: "qnn", Contract: "V", Function: "f", Message: "It calls out, 100%.", Fingerprint: "ab:1",
-			Related: []analyzers.Step{{Location: at("src/é #1,V.sol", 3, 2, 41, 49), Message: "the write"}},
+			Related: []diag.Step{{Location: at("src/é #1,V.sol", 3, 2, 41, 49), Message: "the write"}},
 		}},
-		Problems: []analyzers.Problem{{Location: analyzers.Location{Path: filepath.Join(dir, "P.sol")}, Message: "no compiler"}},
+		Problems: []diag.Problem{{Location: diag.Location{Path: filepath.Join(dir, "P.sol")}, Message: "no compiler"}},
 		Stale:    []baseline.Entry{{Rule: "gas-dos", File: filepath.Join(dir, "Old.sol"), Contract: "Old", Function: "g"}},
 	}
 }
@@ -68,7 +69,7 @@ For causes and fixes, run: solward explain reentrancy
 }
 
 func TestTextCutsAVeryLongLine(t *testing.T) {
-	report := &analyzers.Report{Findings: []analyzers.Finding{{Location: at("A.sol", 1, 5001, 5000, 5004)}}}
+	report := &analyzers.Report{Findings: []diag.Finding{{Location: at("A.sol", 1, 5001, 5000, 5004)}}}
 	lines := strings.Split(render(t, "text", report, strings.Repeat("x", 5000)+"here"+strings.Repeat("y", 5000)), "\n")
 	if len(lines[1]) > 200 || strings.Index(lines[1], "here") != strings.Index(lines[2], "^^^^") {
 		t.Errorf("got\n%s\n%s", lines[1], lines[2])
@@ -96,11 +97,11 @@ func TestUsersTextStaysText(t *testing.T) {
 		name, message, code := text.Draw(t, "name"), text.Draw(t, "message"), text.Draw(t, "code")
 		place := at(name, 1, 1, rapid.IntRange(0, 3).Draw(t, "start"), 4)
 		report := &analyzers.Report{
-			Findings: []analyzers.Finding{{
-				Location: place, Rule: "reentrancy", Severity: analyzers.Warning, Model: "qnn", Function: name, Message: message,
-				Related: []analyzers.Step{{Location: at(name+"2", 1, 1, 0, 1), Message: message}},
+			Findings: []diag.Finding{{
+				Location: place, Rule: "reentrancy", Severity: diag.Warning, Model: "qnn", Function: name, Message: message,
+				Related: []diag.Step{{Location: at(name+"2", 1, 1, 0, 1), Message: message}},
 			}},
-			Problems: []analyzers.Problem{{Location: place, Message: message}},
+			Problems: []diag.Problem{{Location: place, Message: message}},
 			Stale:    []baseline.Entry{{Rule: message, File: place.Path}},
 		}
 		for _, format := range Formats {
@@ -126,8 +127,8 @@ func TestUsersTextStaysText(t *testing.T) {
 }
 
 func TestHintNamesTheGravestRule(t *testing.T) {
-	report := &analyzers.Report{Findings: []analyzers.Finding{
-		{Rule: "intent-mint", Severity: analyzers.Info}, {Rule: "reentrancy", Severity: analyzers.Warning},
+	report := &analyzers.Report{Findings: []diag.Finding{
+		{Rule: "intent-mint", Severity: diag.Info}, {Rule: "reentrancy", Severity: diag.Warning},
 	}}
 	if text := render(t, "text", report, ""); !strings.HasSuffix(text, "solward explain reentrancy\n") {
 		t.Errorf("got %s", text)
@@ -138,8 +139,8 @@ func FuzzExcerpt(f *testing.F) {
 	f.Add("\tx = 1; // \x1b[2J 漢字", 1, 6)
 	f.Add(strings.Repeat("é = 1; ", 500), 2001, 2006)
 	f.Fuzz(func(t *testing.T, code string, start, end int) {
-		problem := analyzers.Problem{Location: at("A.sol", 1, 1, start, end), Message: "wrong"}
-		for line := range strings.SplitSeq(render(t, "text", &analyzers.Report{Problems: []analyzers.Problem{problem}}, code), "\n") {
+		problem := diag.Problem{Location: at("A.sol", 1, 1, start, end), Message: "wrong"}
+		for line := range strings.SplitSeq(render(t, "text", &analyzers.Report{Problems: []diag.Problem{problem}}, code), "\n") {
 			if strings.ContainsFunc(line, unicode.IsControl) || len(line) > 16*excerptBytes {
 				t.Errorf("the report holds the line %q", line)
 			}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 )
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -20,10 +21,10 @@ const (
 
 type object = map[string]any
 
-var sarifLevels = map[analyzers.Severity]string{analyzers.Info: "note", analyzers.Warning: "warning", analyzers.Error: "error"}
+var sarifLevels = map[diag.Severity]string{diag.Info: "note", diag.Warning: "warning", diag.Error: "error"}
 
 // securitySeverities are scores in GitHub's bands for low, medium and high.
-var securitySeverities = map[analyzers.Severity]string{analyzers.Info: "2.0", analyzers.Warning: "6.0", analyzers.Error: "8.0"}
+var securitySeverities = map[diag.Severity]string{diag.Info: "2.0", diag.Warning: "6.0", diag.Error: "8.0"}
 
 func asSARIF(report *analyzers.Report, options Options) object {
 	rules, ruleIndex := []object{}, map[string]int{}
@@ -34,7 +35,7 @@ func asSARIF(report *analyzers.Report, options Options) object {
 	findings := report.Findings
 	if len(findings) > maxResults {
 		findings = slices.Clone(findings)
-		slices.SortStableFunc(findings, func(a, b analyzers.Finding) int { return b.Severity.Compare(a.Severity) })
+		slices.SortStableFunc(findings, func(a, b diag.Finding) int { return b.Severity.Compare(a.Severity) })
 		note := fmt.Sprintf("Only the %d most serious of %d findings are listed.", maxResults, len(findings))
 		findings, notifications = findings[:maxResults], append(notifications, object{"level": "warning", "message": sarifMessage(note)})
 	}
@@ -61,7 +62,7 @@ func sarifRule(rule analyzers.RuleInfo) object {
 	}
 }
 
-func sarifResult(finding analyzers.Finding, ruleIndex int, options Options) object {
+func sarifResult(finding diag.Finding, ruleIndex int, options Options) object {
 	location := sarifLocation(finding.Location, options)
 	if name := qualifiedName(finding.Contract, finding.Function); name != "" {
 		location["logicalLocations"] = []object{{"fullyQualifiedName": name}}
@@ -96,7 +97,7 @@ func sarifResult(finding analyzers.Finding, ruleIndex int, options Options) obje
 	return result
 }
 
-func sarifProof(proof *analyzers.Proof, options Options) object {
+func sarifProof(proof *diag.Proof, options Options) object {
 	var flow []object
 	for _, step := range proof.Steps {
 		location := sarifLocation(step.Location, options)
@@ -112,7 +113,7 @@ func sarifProof(proof *analyzers.Proof, options Options) object {
 
 func sarifNotifications(report *analyzers.Report, options Options) []object {
 	notifications := []object{}
-	notify := func(level, message string, at analyzers.Location) {
+	notify := func(level, message string, at diag.Location) {
 		notifications = append(notifications, object{
 			"level": level, "message": sarifMessage(message), "locations": []object{sarifLocation(at, options)},
 		})
@@ -125,12 +126,12 @@ func sarifNotifications(report *analyzers.Report, options Options) []object {
 		notify(level, problem.Message, problem.Location)
 	}
 	for _, entry := range report.Stale {
-		notify("note", staleMessage(entry), analyzers.Location{Path: entry.File})
+		notify("note", staleMessage(entry), diag.Location{Path: entry.File})
 	}
 	return notifications
 }
 
-func sarifLocation(at analyzers.Location, options Options) object {
+func sarifLocation(at diag.Location, options Options) object {
 	reference := url.URL{Path: cmp.Or(options.Path(at.Path), ".")}
 	physical := object{"artifactLocation": object{"uri": reference.String(), "uriBaseId": "%SRCROOT%"}}
 	if at.Line > 0 {

@@ -14,6 +14,7 @@ import (
 	"github.com/xeipuuv/gojsonschema"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/analyzers/proof"
 )
 
@@ -62,9 +63,9 @@ func TestSARIFIsValidAndComplete(t *testing.T) {
 func TestSARIFShowsAProofAsTheFirstCodeFlow(t *testing.T) {
 	report := sample()
 	finding := &report.Findings[0]
-	finding.Proof = &analyzers.Proof{
+	finding.Proof = &diag.Proof{
 		Summary: "It pays twice.", Values: []proof.Value{{Name: "Ether", Before: "1", After: "2"}},
-		Steps: []analyzers.ProofStep{{Location: finding.Location, Step: proof.Step{Text: "attacker calls `f()`."}}},
+		Steps: []diag.ProofStep{{Location: finding.Location, Step: proof.Step{Text: "attacker calls `f()`."}}},
 	}
 	text := render(t, "sarif", report, source)
 	if verdict, err := gojsonschema.Validate(officialSchema(t), gojsonschema.NewStringLoader(text)); err != nil || !verdict.Valid() {
@@ -81,8 +82,8 @@ func TestSARIFShowsAProofAsTheFirstCodeFlow(t *testing.T) {
 }
 
 func TestSARIFKeepsTheGravestWithinGitHubsLimits(t *testing.T) {
-	grave := analyzers.Finding{Severity: analyzers.Error, Related: make([]analyzers.Step, 2*maxSteps)}
-	findings := append(slices.Repeat([]analyzers.Finding{{Severity: analyzers.Info}}, maxResults), grave)
+	grave := diag.Finding{Severity: diag.Error, Related: make([]diag.Step, 2*maxSteps)}
+	findings := append(slices.Repeat([]diag.Finding{{Severity: diag.Info}}, maxResults), grave)
 	run := asSARIF(&analyzers.Report{Findings: findings}, Options{})["runs"].([]object)[0]
 	results := run["results"].([]object)
 	if len(results) != 25000 || results[0]["level"] != "error" || len(results[0]["relatedLocations"].([]object)) != 100 {

@@ -10,6 +10,7 @@ import (
 	"github.com/mattn/go-runewidth"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/solc"
 )
 
@@ -25,7 +26,7 @@ const (
 	blue   style = "1;34"
 )
 
-var severityStyles = map[analyzers.Severity]style{analyzers.Info: blue, analyzers.Warning: yellow, analyzers.Error: red}
+var severityStyles = map[diag.Severity]style{diag.Info: blue, diag.Warning: yellow, diag.Error: red}
 
 // An excerpt shows this many columns before the marked code and from its start on, so flattened files stay readable.
 const (
@@ -59,10 +60,10 @@ func asText(report *analyzers.Report, options Options) string {
 		p.problem(problem)
 	}
 	for _, entry := range report.Stale {
-		p.heading(analyzers.Location{Path: entry.File}, "note", blue, staleMessage(entry), "")
+		p.heading(diag.Location{Path: entry.File}, "note", blue, staleMessage(entry), "")
 	}
 	for _, path := range report.Excluded {
-		p.heading(analyzers.Location{Path: path}, "note", blue, "not checked, because solward.toml excludes it", "")
+		p.heading(diag.Location{Path: path}, "note", blue, "not checked, because solward.toml excludes it", "")
 	}
 	outcome := bold
 	if len(report.Findings)+len(report.Problems) == 0 {
@@ -70,14 +71,14 @@ func asText(report *analyzers.Report, options Options) string {
 	}
 	fmt.Fprintln(p, p.paint(outcome, summary(report)))
 	if len(report.Findings) > 0 {
-		gravest := slices.MaxFunc(report.Findings, func(a, b analyzers.Finding) int { return a.Severity.Compare(b.Severity) })
+		gravest := slices.MaxFunc(report.Findings, func(a, b diag.Finding) int { return a.Severity.Compare(b.Severity) })
 		fmt.Fprintln(p, p.paint(faint, "For causes and fixes, run: solward explain "+gravest.Rule))
 	}
 	return p.String()
 }
 
 // WriteProblems writes problems as the text format does.
-func WriteProblems(out io.Writer, problems []analyzers.Problem, options Options) {
+func WriteProblems(out io.Writer, problems []diag.Problem, options Options) {
 	p := &printer{Options: options}
 	for _, problem := range problems {
 		p.problem(problem)
@@ -112,7 +113,7 @@ func (p *printer) paint(style style, text string) string {
 	return "\x1b[" + string(style) + "m" + text + "\x1b[0m"
 }
 
-func (p *printer) finding(finding analyzers.Finding) {
+func (p *printer) finding(finding diag.Finding) {
 	style := severityStyles[finding.Severity]
 	p.heading(finding.Location, string(finding.Severity), style, finding.Message, finding.Rule)
 	gutter := p.excerpt(finding.Location, style)
@@ -142,7 +143,7 @@ func (p *printer) finding(finding analyzers.Finding) {
 	fmt.Fprintln(p)
 }
 
-func (p *printer) problem(problem analyzers.Problem) {
+func (p *printer) problem(problem diag.Problem) {
 	label, style := "problem", red
 	if problem.Accepted {
 		label, style = "accepted problem", blue
@@ -153,7 +154,7 @@ func (p *printer) problem(problem analyzers.Problem) {
 }
 
 // heading starts with file:line:column, which terminals and editors turn into a link.
-func (p *printer) heading(at analyzers.Location, label string, style style, message, rule string) {
+func (p *printer) heading(at diag.Location, label string, style style, message, rule string) {
 	place := p.Path(at.Path)
 	if at.Line > 0 {
 		place += fmt.Sprintf(":%d:%d", at.Line, at.Column)
@@ -166,7 +167,7 @@ func (p *printer) heading(at analyzers.Location, label string, style style, mess
 }
 
 // excerpt shows the first line of a location with carets under it, and returns blanks as wide as its line number.
-func (p *printer) excerpt(at analyzers.Location, style style) (gutter string) {
+func (p *printer) excerpt(at diag.Location, style style) (gutter string) {
 	number := fmt.Sprintf("%4d", at.Line)
 	gutter = strings.Repeat(" ", len(number))
 	if at.Line == 0 || !p.load(at.Path) {

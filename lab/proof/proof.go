@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/analyzers/proof"
 	"solward/lab/peers"
 	"solward/lab/weakness"
@@ -30,7 +31,7 @@ type Options struct {
 
 // An attempt is the search for one candidate's proof.
 type attempt struct {
-	analyzers.Finding
+	diag.Finding
 	peers.Place
 	shown bool
 	// faulty and sound say that the candidate stands in a site with that label. Both are false if nothing is known.
@@ -94,9 +95,9 @@ func (m *measurement) add(ctx context.Context, compiled weakness.Compiled, allSo
 		seen := map[string]bool{}
 		for _, candidate := range analysis.Candidates {
 			a := attempt{Place: compiled.Place(candidate.Span)}
-			a.Finding = analyzers.Finding{Rule: candidate.Rule.Name, Location: analysis.Locate(candidate.Span), Message: candidate.Message}
+			a.Finding = diag.Finding{Rule: candidate.Rule.Name, Location: analysis.Locate(candidate.Span), Message: candidate.Message}
 			a.faulty, a.sound = labelled(compiled, a.Rule, a.Place, true), allSound || labelled(compiled, a.Rule, a.Place, false)
-			a.shown = slices.ContainsFunc(analysis.Findings, func(f analyzers.Finding) bool { return f.Rule == a.Rule && f.Location == a.Location })
+			a.shown = slices.ContainsFunc(analysis.Findings, func(f diag.Finding) bool { return f.Rule == a.Rule && f.Location == a.Location })
 			identity := fmt.Sprint(a.Rule, a.Location)
 			if seen[identity] || !proof.Covers(a.Rule) || !a.shown && !a.sound && !m.Proofs {
 				continue

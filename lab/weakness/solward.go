@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"solward/analyzers"
+	"solward/analyzers/diag"
 	"solward/analyzers/rules"
 	"solward/lab/peers"
 	"solward/solc"
@@ -18,7 +19,7 @@ func (l *Lab) askSolward(compiled *subject) Outcome {
 	start := time.Now()
 	type identity struct {
 		rule, function string
-		location       analyzers.Location
+		location       diag.Location
 	}
 	seen := map[identity]bool{}
 	for _, compilation := range compiled.compilations {
@@ -37,7 +38,7 @@ func (l *Lab) askSolward(compiled *subject) Outcome {
 	return outcome
 }
 
-func (s *subject) warning(finding analyzers.Finding) Warning {
+func (s *subject) warning(finding diag.Finding) Warning {
 	warning := Warning{
 		Rule: finding.Rule, Place: peers.Place{File: s.Name(finding.Path), Line: finding.Line},
 		Function: qualified(finding.Contract, finding.Function), Message: finding.Message, Confidence: finding.Confidence,

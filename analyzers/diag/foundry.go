@@ -1,4 +1,4 @@
-package analyzers
+package diag
 
 import (
 	"errors"

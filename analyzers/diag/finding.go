@@ -1,6 +1,11 @@
-package analyzers
+// Package diag holds what a check says of code, as plain data: findings, and problems where code was not analysed.
+package diag
 
-import "slices"
+import (
+	"slices"
+
+	"solward/solc"
+)
 
 // Severity says how much a finding matters. It is independent of the model's confidence.
 type Severity string
@@ -43,7 +48,9 @@ type Influence struct {
 // A Finding is a scored weakness or intent on one statement of the user's code.
 type Finding struct {
 	Location
-	Rule       string
+	Rule string
+	// Kind names the form of the fault within its rule, such as "read-only".
+	Kind       string
 	Severity   Severity
 	Confidence float64
 	// Model names the model that gave the confidence.
@@ -74,4 +81,28 @@ type Problem struct {
 	Accepted bool
 	// CompileError is true if any compiler of the project would reject the code too.
 	CompileError bool
+}
+
+// Identity leaves out what differs between the contracts that inherit one problem.
+func (p Problem) Identity() Problem {
+	return Problem{Location: p.Location, Message: p.Message}
+}
+
+// IsAcceptable reports whether a problem concerns no more than one function.
+func (p Problem) IsAcceptable() bool {
+	return p.Function != "" && p.Line > 0
+}
+
+// FileProblem returns a problem of a whole file.
+func FileProblem(path, message string) Problem {
+	return Problem{Location: Location{Path: path}, Message: message}
+}
+
+// LocationIn returns the location of a range of bytes in the mapper's text.
+func LocationIn(path string, mapper *solc.Mapper, start, end int) Location {
+	from, to := mapper.Position(start, solc.UTF16), mapper.Position(end, solc.UTF16)
+	return Location{
+		Path: path, Start: start, End: end,
+		Line: from.Line + 1, Column: from.Column + 1, EndLine: to.Line + 1, EndColumn: to.Column + 1,
+	}
 }
