@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/holiman/uint256"
+
 	"solward/solc/harness"
 	"solward/solc/project"
 	"solward/solc/syntax"
@@ -60,6 +62,13 @@ func (d *codeDecoder) contract(output *harness.Output, artifact artifact) (contr
 		Name: definition.Name, Definition: definition, Harnessed: output.Harnessed, ABI: realABI(artifact),
 		Signatures: map[uint32]string{}, Wrappers: map[uint32]*Node{},
 	}
+	var base uint256.Int
+	if stored := artifact.Layout.Storage; len(stored) > 0 {
+		if err := base.SetFromDecimal(stored[0].Slot); err != nil {
+			return nil, err
+		}
+	}
+	contract.Storage = storageOf(definition, base)
 	for signature, digits := range artifact.EVM.Selectors {
 		selector, err := strconv.ParseUint(digits, 16, 32)
 		if err != nil {

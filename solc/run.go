@@ -68,7 +68,12 @@ type location struct {
 }
 
 type artifact struct {
-	ABI []jsontext.Value `json:"abi"`
+	ABI    []jsontext.Value `json:"abi"`
+	Layout struct {
+		Storage []struct {
+			Slot string `json:"slot"`
+		} `json:"storage"`
+	} `json:"storageLayout"`
 	EVM struct {
 		Creation  bytecode          `json:"bytecode"`
 		Runtime   bytecode          `json:"deployedBytecode"`
@@ -164,6 +169,10 @@ func (c *compilation) input(r *run) object {
 			"evm.bytecode.object", "evm.bytecode.sourceMap", "evm.bytecode.linkReferences",
 			"evm.deployedBytecode.object", "evm.deployedBytecode.sourceMap",
 			"evm.deployedBytecode.linkReferences", "evm.deployedBytecode.immutableReferences",
+		}
+		if output.HasLayout() {
+			// The base may be any constant expression, which only solc can work out.
+			selection[output.Source.Name][output.Name] = append(selection[output.Source.Name][output.Name], "storageLayout")
 		}
 	}
 	settings := object{"outputSelection": selection}

@@ -70,6 +70,8 @@ type Contract struct {
 	Wrappers map[uint32]*Node
 	// ABI describes the constructor, the real entry points, the events and the errors.
 	ABI json.RawMessage
+	// Storage holds the state variables, inherited and transient ones too, in the order in which they are laid out.
+	Storage []StorageVariable
 	// Rescues is set on a second Contract for the same Definition, compiled with viaIR. It holds the
 	// functions that are too deep for the stack, and so are stubs in the first. Use it for them alone.
 	Rescues []*Node

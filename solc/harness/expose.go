@@ -72,7 +72,7 @@ func (b *builder) writeHarness(output *Output, missing gaps, modifiers []*syntax
 	if contract != nil {
 		inside = contract.End - 1
 	}
-	final := contract != nil && (contract.Kind == "library" || hasLayout(output.Subject))
+	final := contract != nil && (contract.Kind == "library" || output.HasLayout())
 	if final {
 		wrappers = inside
 	}
@@ -100,11 +100,14 @@ func (b *builder) writeHarness(output *Output, missing gaps, modifiers []*syntax
 	}
 }
 
-// hasLayout reports whether a contract says "layout at", which forbids inheriting from it.
-func hasLayout(subject Subject) bool {
-	header := subject.File.Outline().TokensIn(syntax.Range{Start: subject.Contract.Start, End: subject.Contract.Body.Start})
+// HasLayout reports whether the subject is a contract that says "layout at", which forbids inheriting from it.
+func (s Subject) HasLayout() bool {
+	if s.Contract == nil {
+		return false
+	}
+	header := s.File.Outline().TokensIn(syntax.Range{Start: s.Contract.Start, End: s.Contract.Body.Start})
 	for i := 1; i < len(header); i++ {
-		if header[i-1].In(subject.File.Text) == "layout" && header[i].In(subject.File.Text) == "at" {
+		if header[i-1].In(s.File.Text) == "layout" && header[i].In(s.File.Text) == "at" {
 			return true
 		}
 	}

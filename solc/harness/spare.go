@@ -26,7 +26,7 @@ func (b *builder) spareUnwanted(program *Program) {
 // mayBeAbstract is true where the keyword neither causes an error nor hides one of the user's.
 func (b *builder) mayBeAbstract(subject Subject) bool {
 	contract := subject.Contract
-	if contract.Kind != "contract" || contract.Abstract || !contract.Closed || hasLayout(subject) {
+	if contract.Kind != "contract" || contract.Abstract || !contract.Closed || subject.HasLayout() {
 		return false
 	}
 	if constructor := contract.Constructor(); constructor != nil && constructor.Visibility != "" && b.since(7, 0) {
