@@ -20,11 +20,16 @@ linters:
     # Imports run one way. Each rule lists all of solward that its files may import.
     depguard:
       rules:
+        plumbing:
+          files: ["${base-path}/internal/**", "!$test"]
+          list-mode: lax
+          allow: [solward/internal]
+          deny: &upward [{ pkg: solward, desc: see the packages in docs/architecture.md }]
         models:
           files: ["${base-path}/models/**", "!$test"]
           list-mode: lax
           allow: [solward/models]
-          deny: &upward [{ pkg: solward, desc: see the packages in docs/architecture.md }]
+          deny: *upward
         solc:
           files: ["${base-path}/solc/**", "!$test"]
           list-mode: lax
@@ -45,6 +50,11 @@ linters:
           list-mode: lax
           allow: [solward/analyzers/evm, solward/analyzers/intents/, solward/analyzers/proof/, solward/analyzers/rules, solward/models, solward/solc]
           deny: *upward
+        policy:
+          files: ["${base-path}/analyzers/policy/**", "!$test"]
+          list-mode: lax
+          allow: [solward/analyzers/diag, solward/analyzers/policy, solward/internal, solward/solc]
+          deny: *upward
         product:
           files: ["$all", "!${base-path}/cmd/solward-lab/**", "!${base-path}/lab/**", "!$test"]
           deny: [{ pkg: solward/lab, desc: users never need the lab }]
@@ -52,7 +62,7 @@ linters:
           files: ["${base-path}/analyzers/**", "!$test"]
           deny:
             - { pkg: solward/lsp, desc: the engine knows nothing of editors }
-            - { pkg: solward/internal/report, desc: the engine knows nothing of output formats }
+            - { pkg: solward/report, desc: the engine knows nothing of output formats }
     revive:
       rules:
         - name: context-as-argument

@@ -9,8 +9,9 @@ import (
 	"testing"
 
 	"solward/analyzers/diag"
-	"solward/internal/solctest"
+	"solward/analyzers/policy"
 	"solward/solc/project"
+	"solward/solc/solctest"
 )
 
 // An expectation names a rule and a place: a function's lines, one line, or else a whole file.
@@ -62,7 +63,7 @@ func checkCase(t *testing.T, path string) {
 	if err := os.CopyFS(dir, os.DirFS(filepath.Dir(path))); err != nil {
 		t.Fatal(err)
 	}
-	request := Request{Snapshot: project.Disk(nil), Roots: []string{dir}, Paths: []string{dir}}
+	request := Request{Scope: policy.Scope{Snapshot: project.Disk(nil), Roots: []string{dir}, Paths: []string{dir}}}
 	report, err := NewEngine(solctest.Compiler(), nil).Check(t.Context(), request)
 	if err != nil {
 		t.Fatal(err)

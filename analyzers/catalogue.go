@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"solward/analyzers/diag"
+	"solward/analyzers/policy"
 	"solward/analyzers/rules"
 )
 
@@ -32,7 +33,7 @@ var AllRules = sync.OnceValue(func() []RuleInfo {
 		infos = append(infos, RuleInfo{Name: rule.Name, Severity: diag.Warning, Summary: rule.Summary, Page: rule.Page(), Slither: rule.Slither})
 	}
 	return slices.Concat(infos, intentRules(), []RuleInfo{{
-		Name:     UnusedSuppression,
+		Name:     policy.UnusedSuppression,
 		Severity: diag.Info,
 		Summary:  "A solward-disable comment is malformed or silences nothing.",
 		Page:     unusedSuppressionPage,

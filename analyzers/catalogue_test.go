@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"solward/analyzers"
+	"solward/analyzers/policy"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/rules.md")
@@ -23,7 +24,7 @@ func TestRuleIndex(t *testing.T) {
 		folder := "rules/pages/"
 		if strings.HasPrefix(rule.Name, "intent-") {
 			folder = "intents/pages/"
-		} else if rule.Name == analyzers.UnusedSuppression {
+		} else if rule.Name == policy.UnusedSuppression {
 			folder = ""
 		}
 		page := fmt.Sprintf("../analyzers/%s%s.md", folder, rule.Name)

@@ -1,14 +1,14 @@
-// Package analyzers turns a snapshot of Solidity files into findings. Analyse scores one compiled unit; the Engine
-// chooses and compiles the files, caches their results, and applies solward.toml, comments and the baseline.
+// Package analyzers turns a snapshot of Solidity files into findings. Analyse scores one compiled unit. The Engine
+// runs the whole pipeline: select the files, plan their jobs, gather each file's result, and apply the user's policy.
 package analyzers
 
 import (
 	"context"
 	"path/filepath"
 
-	"solward/analyzers/diag"
-	"solward/internal/baseline"
+	"solward/analyzers/policy"
 	"solward/internal/cache"
+	"solward/models/weakness"
 	"solward/solc"
 	"solward/solc/compiler"
 	"solward/solc/project"
@@ -34,67 +34,44 @@ func DefaultCache() *cache.Store {
 	return store
 }
 
-// A Request says what to check. All its paths are absolute.
+// A Request says what to check, and how.
 type Request struct {
-	Snapshot *project.Snapshot
-	// Roots are the folders that the user works in.
-	Roots []string
-	// Paths are files, and folders to search for the user's own sources.
-	Paths []string
-	// Only, if set, narrows the check to some of the files found. It is then no problem if there are none.
-	Only func(*project.Target) bool
-	// Before, if set, describes an earlier state of the code, whose findings are not reported again.
-	Before *Request
+	policy.Scope
 	// Prove has each weakness tried in an EVM. That changes neither which findings are reported nor their severity.
 	Prove bool
 	// Progress, if set, hears how many of the files that need compiling are done. Calls do not overlap.
 	Progress func(done, total int)
 }
 
-// A Report is the outcome of a check. Its lists are sorted by place.
-type Report struct {
-	// Findings may stand in a file that was not asked about, when one that was inherits from it.
-	Findings []diag.Finding
-	Problems []diag.Problem
-	// Files lists what was checked, and Excluded the files that were named but that solward.toml excludes.
-	Files, Excluded []string
-	// Stale holds the baseline's entries that match nothing any more.
-	Stale []baseline.Entry
-	// These count the findings left out because of a comment, the baseline and Request.Before.
-	Suppressed, Baselined, Old int
-}
-
-// OpenProblems counts the problems that nobody has accepted.
-func (r *Report) OpenProblems() int {
-	open := 0
-	for _, problem := range r.Problems {
-		if !problem.Accepted {
-			open++
-		}
-	}
-	return open
-}
+// A Report is the outcome of a check.
+type Report = policy.Report
 
 // Check reports on many files, and compiles only those whose results are not cached.
 func (e *Engine) Check(ctx context.Context, request Request) (*Report, error) {
-	run, err := e.start(ctx, request)
+	outcome, err := e.Run(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	var known []baseline.Entry
-	if request.Before != nil {
-		// Most changes leave nothing to report, and then the earlier code need not be compiled.
-		if report := run.judge(nil).report; len(report.Findings)+report.OpenProblems() == 0 {
-			return report, nil
-		}
-		request.Before.Progress = request.Progress
-		before, err := e.start(ctx, *request.Before)
-		if err != nil {
-			return nil, err
-		}
-		known = before.judge(nil).entries
+	// Most changes leave nothing to report, and then the earlier code need not be compiled.
+	if request.Before == nil || len(outcome.Findings)+outcome.OpenProblems() == 0 {
+		return outcome.Report, nil
 	}
-	return run.judge(known).report, nil
+	before, err := e.Run(ctx, Request{Scope: *request.Before, Progress: request.Progress})
+	if err != nil {
+		return nil, err
+	}
+	return outcome.Since(before), nil
+}
+
+// Run is the pipeline, for one state of the code.
+func (e *Engine) Run(ctx context.Context, request Request) (*policy.Outcome, error) {
+	selection := policy.Select(request.Scope, Names())
+	tasks := selection.Plan(e.compiler.Plan)
+	results, err := e.gatherer(request).gather(ctx, tasks)
+	if err != nil {
+		return nil, err
+	}
+	return selection.Apply(results), nil
 }
 
 // An Inspection is the report on one file, with all that was learned on the way.
@@ -113,22 +90,37 @@ type Inspection struct {
 
 // Inspect gives the same report as Check for one file. It always compiles, and leaves the cache alone.
 func (e *Engine) Inspect(ctx context.Context, snapshot *project.Snapshot, roots []string, path string) (*Inspection, error) {
-	run := e.newRun(Request{Snapshot: snapshot, Roots: roots, Paths: []string{path}})
+	selection := policy.SelectFile(snapshot, roots, path, Names())
+	gatherer := e.gatherer(Request{Scope: selection.Scope})
 	inspection := &Inspection{}
-	for _, task := range run.plan(run.withoutExcluded([]string{path})) {
-		unit, err := e.compiler.Compile(ctx, task.job)
+	var results []policy.Result
+	for _, task := range selection.Plan(e.compiler.Plan) {
+		unit, err := e.compiler.Compile(ctx, task.Job)
 		if err != nil {
 			return nil, err
 		}
-		target := task.job.Targets[0]
-		analysis, result := e.analyseFile(partOf(unit, target), target.Path, task.model)
-		if analysis != nil {
-			analysis.compileFile = run.fileCompiler(task)
-		}
-		run.record(target, result)
-		*inspection = Inspection{Target: target, Unit: unit, Analysis: analysis, Model: task.model}
+		target := task.Job.Targets[0]
+		analysis, result := gatherer.analyseFile(partOf(unit, target), target, task)
+		*inspection = Inspection{Target: target, Unit: unit, Analysis: analysis, Model: task.Model}
+		results = append(results, result)
 	}
-	inspection.Report = run.judge(nil).report
-	inspection.Settings = run.settings.probed()
+	inspection.Report = selection.Apply(results).Report
+	inspection.Settings = selection.SettingsPaths()
 	return inspection, nil
+}
+
+func (e *Engine) gatherer(request Request) *gatherer {
+	return &gatherer{
+		compiler: e.compiler, analyse: e.analyse, snapshot: request.Snapshot, prove: request.Prove, progress: request.Progress,
+		cache: resultCache{store: e.results, proven: request.Prove},
+	}
+}
+
+// Names lists the rules and models that settings and comments may name.
+func Names() policy.Names {
+	names := policy.Names{Rules: RuleNames(), Models: weakness.Names, Slither: map[string][]string{}}
+	for _, rule := range AllRules() {
+		names.Slither[rule.Name] = rule.Slither
+	}
+	return names
 }

@@ -10,11 +10,12 @@ import (
 	"testing"
 
 	"solward/analyzers/diag"
-	"solward/internal/baseline"
+	"solward/analyzers/policy"
+	"solward/analyzers/policy/baseline"
 	"solward/internal/cache"
-	"solward/internal/solctest"
 	"solward/solc"
 	"solward/solc/project"
+	"solward/solc/solctest"
 )
 
 // plainRule stands in for the analysis, so that tests of the engine do not depend on a model. It reports each
@@ -93,7 +94,7 @@ func (b *bench) remove(name string) {
 }
 
 func (b *bench) request(names ...string) Request {
-	request := Request{Snapshot: project.Disk(nil), Roots: []string{b.dir}}
+	request := Request{Scope: policy.Scope{Snapshot: project.Disk(nil), Roots: []string{b.dir}}}
 	for _, name := range names {
 		request.Paths = append(request.Paths, b.path(name))
 	}
@@ -135,10 +136,11 @@ func (b *bench) describe(report *Report) []string {
 // accept runs `solward baseline` on a path, and returns how many files it wrote.
 func (b *bench) accept(name string) int {
 	b.t.Helper()
-	baselines, _, err := b.engine.Accept(b.t.Context(), b.request(name))
+	outcome, err := b.engine.Run(b.t.Context(), b.request(name))
 	if err != nil {
 		b.t.Fatal(err)
 	}
+	baselines, _ := outcome.Accept()
 	for path, entries := range baselines {
 		if err := baseline.Write(path, entries); err != nil {
 			b.t.Fatal(err)

@@ -11,7 +11,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
-	"solward/analyzers/diag"
 	"solward/solc"
 	"solward/solc/project"
 )
@@ -139,16 +138,6 @@ func TestInspectAgreesWithCheck(t *testing.T) {
 		if name != "Gone.sol" {
 			b.expect(name, want...)
 		}
-	}
-}
-
-func TestFaultsOfOneDependencyStayApart(t *testing.T) {
-	inherited := func(start int) diag.Finding {
-		return diag.Finding{Location: diag.Location{Path: "A.sol"}, Related: []diag.Step{{Location: diag.Location{Path: "Dependency.sol", Start: start}}}}
-	}
-	got := distinctFindings([]diag.Finding{inherited(2), inherited(1), inherited(2)})
-	if diff := cmp.Diff([]diag.Finding{inherited(1), inherited(2)}, got); diff != "" {
-		t.Error(diff)
 	}
 }
 

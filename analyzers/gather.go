@@ -1,10 +1,8 @@
 package analyzers
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"runtime"
 	"slices"
@@ -12,128 +10,93 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"solward/analyzers/diag"
+	"solward/analyzers/policy"
 	"solward/solc"
-	"solward/solc/harness"
 	"solward/solc/project"
 )
 
-// A fileResult is all that the contracts of one file reveal, wherever it stands. It depends on nothing but the
-// file's import closure, compiler and model, and so it is what the cache holds.
-type fileResult struct {
-	Findings []diag.Finding
-	Problems []diag.Problem
+// A gatherer gets the raw result of each file of one request.
+type gatherer struct {
+	compiler *solc.Compiler
+	cache    resultCache
+	analyse  func(unit *solc.Unit, model string) *Analysis
+	snapshot *project.Snapshot
+	prove    bool
+	progress func(done, total int)
 }
 
-func (r *run) resultKey(target *project.Target, model string) string {
-	return fmt.Sprint(target.Key, " ", model, " ", r.Prove)
-}
-
-// cleanKey is a second key, which outlasts changes to the parts of a file's imports that it does not use.
-// Those changes move positions, so it is only for a result that has none. It is empty where it cannot help.
-func (r *run) cleanKey(target *project.Target, owner task) string {
-	if r.engine.results == nil || owner.job.Version == nil || len(target.Closure) < 2 {
-		return ""
-	}
-	return fmt.Sprint("clean ", harness.Essence(owner.job, target), " ", owner.model)
-}
-
-// gather records the result of every target, from the cache or else by compiling it.
-func (r *run) gather(ctx context.Context, tasks []task) error {
-	workers := r.engine.compiler.Pool.Workers()
-	var batches []task
+// gather returns the result of every target, in no order, from the cache or else by compiling it.
+func (g *gatherer) gather(ctx context.Context, tasks []policy.Task) ([]policy.Result, error) {
+	var results []policy.Result
+	var batches []policy.Task
 	total := 0
-	for _, whole := range tasks {
-		missed := whole.job.Only(func(target *project.Target) bool { return !r.recall(target, whole) })
+	for _, task := range tasks {
+		missed := task.Job.Only(func(target *project.Target) bool {
+			result, found := g.cache.get(target, task)
+			if found {
+				results = append(results, result)
+			}
+			return !found
+		})
 		total += len(missed.Targets)
-		for _, job := range missed.Split(workers) {
-			batches = append(batches, task{job, whole.model, whole.options})
+		for _, job := range missed.Split(g.compiler.Pool.Workers()) {
+			batches = append(batches, task.With(job))
 		}
 	}
 
-	r.reportProgress(0, total)
-	// There is room for every result, so no worker is left waiting when the run is called off.
-	results, failure := make(chan delivery, total), make(chan error, 1)
-	go func() { failure <- r.runBatches(ctx, batches, results) }()
+	g.reportProgress(0, total)
+	// There is room for every result, so no worker is left waiting when the request is called off.
+	fresh, failure := make(chan policy.Result, total), make(chan error, 1)
+	go func() { failure <- g.runBatches(ctx, batches, fresh) }()
 	for done := 0; done < total; {
 		select {
-		case delivered := <-results:
-			r.record(delivered.target, delivered.result)
+		case result := <-fresh:
+			results = append(results, result)
 			done++
-			r.reportProgress(done, total)
+			g.reportProgress(done, total)
 		case err := <-failure:
 			if err != nil {
-				return err
+				return nil, err
 			}
 		case <-ctx.Done():
 			// The analysis of a file cannot be interrupted, so it is not waited for.
-			return ctx.Err()
+			return nil, ctx.Err()
 		}
 	}
-	return nil
+	return results, nil
 }
 
-type delivery struct {
-	target *project.Target
-	result fileResult
+func (g *gatherer) reportProgress(done, total int) {
+	if g.progress != nil && total > 0 {
+		g.progress(done, total)
+	}
 }
 
-func (r *run) runBatches(ctx context.Context, batches []task, results chan<- delivery) error {
+func (g *gatherer) runBatches(ctx context.Context, batches []policy.Task, results chan<- policy.Result) error {
 	group, ctx := errgroup.WithContext(ctx)
 	// One batch more than there are compilers keeps them busy while another is analysed, and bounds the memory.
-	group.SetLimit(r.engine.compiler.Pool.Workers() + 1)
+	group.SetLimit(g.compiler.Pool.Workers() + 1)
 	for _, batch := range batches {
-		group.Go(func() error { return r.runBatch(ctx, batch, results) })
+		group.Go(func() error { return g.runBatch(ctx, batch, results) })
 	}
 	return group.Wait()
 }
 
-func (r *run) reportProgress(done, total int) {
-	if r.Progress != nil && total > 0 {
-		r.Progress(done, total)
-	}
-}
-
-// recall records a target's cached result, if there is one.
-func (r *run) recall(target *project.Target, owner task) bool {
-	var result fileResult
-	key := r.resultKey(target, owner.model)
-	stored, found := r.engine.results.Get(key)
-	if !found {
-		if stored, found = r.engine.results.Get(r.cleanKey(target, owner)); found {
-			r.engine.results.Put(key, stored)
-		}
-	}
-	if !found || json.Unmarshal(stored, &result) != nil {
-		return false
-	}
-	r.record(target, result)
-	return true
-}
-
-func (e *Engine) remember(key string, result fileResult) {
-	// JSON replaces the bytes of a path or a message that are not UTF-8, and such a result would not come back the same.
-	if encoded, err := json.Marshal(result); err == nil && !bytes.Contains(encoded, []byte(`\ufffd`)) {
-		e.results.Put(key, encoded)
-	}
-}
-
-func (r *run) runBatch(ctx context.Context, batch task, results chan<- delivery) error {
-	e := r.engine
-	unit, err := e.compiler.Compile(ctx, batch.job)
+func (g *gatherer) runBatch(ctx context.Context, batch policy.Task, results chan<- policy.Result) error {
+	unit, err := g.compiler.Compile(ctx, batch.Job)
 	if err != nil {
 		return err
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, target := range batch.job.Targets {
+	for _, target := range batch.Job.Targets {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
 			part := partOf(unit, target)
-			analysis, result := e.analyseFile(part, target.Path, batch.model)
-			if r.Prove && analysis != nil {
-				analysis.compileFile = r.fileCompiler(batch)
+			analysis, result := g.analyseFile(part, target, batch)
+			if g.prove && analysis != nil {
 				proven, err := analysis.Prove(ctx)
 				if err != nil {
 					return err
@@ -141,12 +104,9 @@ func (r *run) runBatch(ctx context.Context, batch task, results chan<- delivery)
 				result.Findings = proven
 			}
 			if analysis != nil && isRepeatable(part) {
-				e.remember(r.resultKey(target, batch.model), result)
-				if key := r.cleanKey(target, batch); key != "" && len(result.Findings)+len(result.Problems) == 0 {
-					e.remember(key, result)
-				}
+				g.cache.put(result, batch)
 			}
-			results <- delivery{target, result}
+			results <- result
 			return nil
 		})
 	}
@@ -168,25 +128,32 @@ func partOf(unit *solc.Unit, target *project.Target) *solc.Unit {
 	return &part
 }
 
-// isRepeatable is false if another run might fare better: a problem without a place comes from a compiler that was
-// missing or crashed, and how much is salvaged around a mistake depends on the rest of the batch.
-func isRepeatable(unit *solc.Unit) bool {
-	return !slices.ContainsFunc(unit.Problems, func(problem solc.Problem) bool {
-		return problem.Span.Source == nil || problem.CompileError
-	})
-}
-
 // analyseFile turns a panic in a rule or a model into a problem of the file, and a nil Analysis.
-func (e *Engine) analyseFile(unit *solc.Unit, path, model string) (analysis *Analysis, result fileResult) {
+func (g *gatherer) analyseFile(unit *solc.Unit, target *project.Target, task policy.Task) (analysis *Analysis, result policy.Result) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			message := fmt.Sprintf("not analysed, because of a fault in solward: %v", cause)
-			analysis, result = nil, fileResult{Problems: []diag.Problem{diag.FileProblem(path, message)}}
+			analysis, result = nil, policy.Result{Target: target, Problems: []diag.Problem{diag.FileProblem(target.Path, message)}}
 		}
 	}()
-	analysis = e.analyse(unit, model)
+	analysis = g.analyse(unit, task.Model)
+	analysis.compileFile = g.fileCompiler(task)
 	for index, problem := range analysis.Problems {
-		analysis.Problems[index].Path = cmp.Or(problem.Path, path)
+		analysis.Problems[index].Path = cmp.Or(problem.Path, target.Path)
 	}
-	return analysis, fileResult{Findings: analysis.Findings, Problems: analysis.Problems}
+	return analysis, policy.Result{Target: target, Findings: analysis.Findings, Problems: analysis.Problems}
+}
+
+// fileCompiler returns a function that compiles another file of a task's project. A failure gives an empty unit.
+func (g *gatherer) fileCompiler(of policy.Task) func(context.Context, string) *solc.Unit {
+	return func(ctx context.Context, path string) *solc.Unit {
+		options := of.Options
+		options.Version = of.Job.Version.String()
+		for _, job := range g.compiler.Plan(g.snapshot, []string{path}, options) {
+			if unit, err := g.compiler.Compile(ctx, job); err == nil {
+				return unit
+			}
+		}
+		return &solc.Unit{}
+	}
 }

@@ -147,18 +147,3 @@ func (a *Analysis) link(ctx context.Context, library *solc.Node) *solc.Contract 
 	}
 	return find(a.compileFile(ctx, library.Span.Source.Path))
 }
-
-// fileCompiler returns a function that compiles another file of a task's project. A failure gives an empty unit.
-func (r *run) fileCompiler(of task) func(context.Context, string) *solc.Unit {
-	compiler, snapshot := r.engine.compiler, r.Snapshot
-	return func(ctx context.Context, path string) *solc.Unit {
-		options := of.options
-		options.Version = of.job.Version.String()
-		for _, job := range compiler.Plan(snapshot, []string{path}, options) {
-			if unit, err := compiler.Compile(ctx, job); err == nil {
-				return unit
-			}
-		}
-		return &solc.Unit{}
-	}
-}

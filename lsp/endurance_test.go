@@ -21,6 +21,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"solward/analyzers"
+	"solward/analyzers/policy"
 	"solward/internal/cache"
 	"solward/lsp"
 	"solward/lsp/lsptest"
@@ -229,7 +230,7 @@ func (d *day) wantAgreementWithCheck(fresh *analyzers.Engine) {
 		d.write(name, d.Text(d.uri(name)))
 		d.must(d.DidSave(d.ctx, &protocol.DidSaveTextDocumentParams{TextDocument: protocol.TextDocumentIdentifier{URI: d.uri(name)}}))
 	}
-	report, err := fresh.Check(d.ctx, analyzers.Request{Snapshot: project.Disk(nil), Roots: []string{d.root}, Paths: []string{d.root}})
+	report, err := fresh.Check(d.ctx, analyzers.Request{Scope: policy.Scope{Snapshot: project.Disk(nil), Roots: []string{d.root}, Paths: []string{d.root}}})
 	d.must(err)
 	if len(report.Findings) == 0 || len(report.Problems) > 0 {
 		d.t.Fatalf("the check has %d findings, and the problems %v", len(report.Findings), report.Problems)

@@ -16,9 +16,9 @@ import (
 	"go.lsp.dev/uri"
 
 	"solward/analyzers"
-	"solward/internal/solctest"
 	"solward/lsp"
 	"solward/lsp/lsptest"
+	"solward/solc/solctest"
 )
 
 // patience only ends a test that hangs; it is long enough for a compiler's download.

@@ -10,7 +10,8 @@ import (
 	"go.lsp.dev/protocol"
 
 	"solward/analyzers"
-	format "solward/internal/report"
+	"solward/analyzers/policy"
+	format "solward/report"
 	"solward/solc/project"
 )
 
@@ -107,7 +108,7 @@ func (s *server) runCheck(check *job, shown *progress) (*analyzers.Report, error
 	err := s.guard(func() (err error) {
 		if len(check.roots) > 0 {
 			result, err = s.engine.Check(check.ctx, analyzers.Request{
-				Snapshot: check.snapshot, Roots: check.roots, Paths: check.roots,
+				Scope: policy.Scope{Snapshot: check.snapshot, Roots: check.roots, Paths: check.roots},
 				Progress: func(done, total int) {
 					shown.report(int64(done), int64(total), fmt.Sprintf("%d of %d files", done, total))
 				},

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"solward/internal/solctest"
 	"solward/solc"
 	"solward/solc/project"
+	"solward/solc/solctest"
 )
 
 func fixture(t *testing.T, name string) string {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"solward/internal/solctest"
+	"solward/solc/solctest"
 )
 
 const vault = `pragma solidity ^0.8.0;

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"solward/internal/solctest"
 	"solward/solc"
+	"solward/solc/solctest"
 )
 
 // randomStorage declares structs and variables of every kind of type, in a contract C and its bases.

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"solward/analyzers/diag"
-	"solward/internal/solctest"
+	"solward/solc/solctest"
 )
 
 // TestProposals checks what is proposed, apart from what the rules find. Each archive is named after a rule, and

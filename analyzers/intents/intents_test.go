@@ -12,9 +12,9 @@ import (
 	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/intents"
-	"solward/internal/solctest"
 	"solward/models/intent"
 	"solward/solc"
+	"solward/solc/solctest"
 )
 
 func intentFindings(t *testing.T, unit *solc.Unit) []diag.Finding {

@@ -5,7 +5,7 @@ import (
 
 	"solward/analyzers"
 	"solward/analyzers/diag"
-	"solward/internal/solctest"
+	"solward/solc/solctest"
 )
 
 // BenchmarkFruitlessSearch times the worst case, in which a search spends its whole budget.

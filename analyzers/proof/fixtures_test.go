@@ -10,8 +10,8 @@ import (
 
 	"solward/analyzers"
 	"solward/analyzers/diag"
-	"solward/internal/solctest"
 	"solward/solc"
+	"solward/solc/solctest"
 )
 
 // A fault is a contract from testdata/faults. Its first line says what proof it must get. Its fixed twin lacks the lines

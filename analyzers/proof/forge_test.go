@@ -17,9 +17,9 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"solward/internal/solctest"
 	"solward/solc"
 	"solward/solc/project"
+	"solward/solc/solctest"
 )
 
 // TestMain lets the test binary stand in for the native solc that forge expects, with solward's own compilers behind it.

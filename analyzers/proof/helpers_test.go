@@ -6,7 +6,7 @@ import (
 	"os"
 	"testing"
 
-	"solward/internal/solctest"
+	"solward/solc/solctest"
 )
 
 var update = flag.Bool("update", false, "rewrite the helper contracts' bytecode")

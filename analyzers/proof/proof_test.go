@@ -13,8 +13,8 @@ import (
 	"solward/analyzers/evm"
 	"solward/analyzers/proof"
 	"solward/analyzers/rules"
-	"solward/internal/solctest"
 	"solward/solc"
+	"solward/solc/solctest"
 )
 
 func TestFaultsGetTheShortestProof(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"solward/analyzers"
 	"solward/analyzers/diag"
 	"solward/analyzers/rules"
-	"solward/internal/solctest"
 	"solward/solc"
+	"solward/solc/solctest"
 )
 
 // Both the rule's own verdict and the default model's must be right on every fixture.

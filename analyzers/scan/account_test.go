@@ -12,7 +12,7 @@ import (
 
 	"solward/internal/chain"
 	"solward/internal/fault"
-	"solward/internal/solctest"
+	"solward/solc/solctest"
 )
 
 // A world is the state behind a mock node. Every beacon in it names the same implementation.

@@ -16,11 +16,11 @@ import (
 	"pgregory.net/rapid"
 
 	"solward/internal/fault"
-	"solward/internal/solctest"
 	"solward/models/malicious"
 	"solward/solc"
 	"solward/solc/compiler"
 	"solward/solc/project"
+	"solward/solc/solctest"
 )
 
 func fixture(t testing.TB, name string) string {

@@ -15,7 +15,7 @@ import (
 	"github.com/ethereum/go-ethereum/common/hexutil"
 	"github.com/ethereum/go-ethereum/rpc"
 
-	"solward/internal/solctest"
+	"solward/solc/solctest"
 )
 
 // An anvil is a real node on loopback, which .ci/chain installs.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"solward/analyzers"
-	"solward/internal/baseline"
-	"solward/internal/report"
+	"solward/analyzers/policy/baseline"
+	"solward/report"
 )
 
 func init() {
@@ -36,11 +36,12 @@ func runBaseline(command *cobra.Command, args []string) error {
 		return err
 	}
 	engine, closeEngine := openEngine(&request, true)
-	baselines, problems, err := engine.Accept(command.Context(), request)
+	outcome, err := engine.Run(command.Context(), request)
 	closeEngine()
 	if err != nil {
 		return err
 	}
+	baselines, problems := outcome.Accept()
 	options := report.Options{Dir: request.Roots[0], Read: request.Snapshot.Read}
 	report.WriteProblems(os.Stderr, problems, options)
 	for _, path := range slices.Sorted(maps.Keys(baselines)) {

@@ -11,8 +11,9 @@ import (
 
 	"solward/analyzers"
 	"solward/analyzers/diag"
-	"solward/internal/changes"
-	"solward/internal/report"
+	"solward/analyzers/policy"
+	"solward/analyzers/policy/changes"
+	"solward/report"
 	"solward/solc"
 	"solward/solc/compiler"
 	"solward/solc/project"
@@ -20,8 +21,8 @@ import (
 
 func init() { root.AddCommand(checkCommand()) }
 
-// A scope holds the flags that narrow a check to what has changed.
-type scope struct {
+// changeFlags narrow a check to what has changed.
+type changeFlags struct {
 	changed, staged bool
 	since           string
 }
@@ -48,25 +49,25 @@ Exit status:
 	format := choiceFlag(command, "format", "the report's format", report.Formats[0], report.Formats...)
 	failOn := choiceFlag(command, "fail-on", "the least severity that gives status 1", "warning", "info", "warning", "error")
 	stdout := colorFlag(command)
-	var scope scope
+	var change changeFlags
 	flags := command.Flags()
-	flags.BoolVar(&scope.staged, "staged", false, "check what git has staged, and the files that import it")
-	flags.StringVar(&scope.since, "since", "", "report only what is new since the commit `REF`")
-	flags.BoolVar(&scope.changed, "changed", false, "take each PATH as a changed file, and check what it affects")
+	flags.BoolVar(&change.staged, "staged", false, "check what git has staged, and the files that import it")
+	flags.StringVar(&change.since, "since", "", "report only what is new since the commit `REF`")
+	flags.BoolVar(&change.changed, "changed", false, "take each PATH as a changed file, and check what it affects")
 	prove := flags.Bool("prove", false, "try to confirm each weakness by running it in an EVM in memory")
 	noCache := flags.Bool("no-cache", false, "neither read nor write cached results")
 	command.MarkFlagsMutuallyExclusive("changed", "staged")
 	command.MarkFlagsMutuallyExclusive("changed", "since")
 
 	command.RunE = func(command *cobra.Command, args []string) error {
-		if flags.Changed("since") && scope.since == "" {
+		if flags.Changed("since") && change.since == "" {
 			return errors.New("--since needs a commit, such as origin/main")
 		}
 		request, err := newRequest(args)
 		if err != nil {
 			return err
 		}
-		if request, err = scope.narrow(command.Context(), request); err != nil {
+		if request.Scope, err = change.narrow(command.Context(), request.Scope); err != nil {
 			return err
 		}
 		request.Prove = *prove
@@ -98,7 +99,7 @@ func newRequest(args []string) (analyzers.Request, error) {
 	}
 	// Git names files by their real path.
 	dir, err := filepath.EvalSymlinks(spelled)
-	request := analyzers.Request{Snapshot: project.Disk(nil), Roots: []string{dir}}
+	request := analyzers.Request{Scope: policy.Scope{Snapshot: project.Disk(nil), Roots: []string{dir}}}
 	for _, path := range args {
 		if path == "" {
 			return request, errors.New("a PATH is empty")
@@ -117,14 +118,14 @@ func newRequest(args []string) (analyzers.Request, error) {
 	return request, err
 }
 
-func (s scope) narrow(ctx context.Context, request analyzers.Request) (analyzers.Request, error) {
+func (f changeFlags) narrow(ctx context.Context, scope policy.Scope) (policy.Scope, error) {
 	switch {
-	case s.changed:
-		return changes.Named(request)
-	case s.staged || s.since != "":
-		return changes.InGit(ctx, request, s.staged, s.since)
+	case f.changed:
+		return changes.Named(scope)
+	case f.staged || f.since != "":
+		return changes.InGit(ctx, scope, f.staged, f.since)
 	default:
-		return request, nil
+		return scope, nil
 	}
 }
 

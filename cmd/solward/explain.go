@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"solward/analyzers"
-	"solward/internal/report"
 	"solward/internal/spelling"
+	"solward/report"
 )
 
 func init() { root.AddCommand(explainCommand()) }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"solward/internal/report"
+	"solward/report"
 )
 
 // An exitCode is an error that ends the program with that status and no further message.

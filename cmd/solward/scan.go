@@ -55,7 +55,7 @@ Exit status:
   solward scan --format json - < contracts.jsonl`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	flags := addVerdictFlags(command)
+	flags := addAnswerFlags(command)
 	contract := command.Flags().String("contract", "", "the `NAME` of the contract in a .sol file (default: its token, or else its largest)")
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if os.Getenv("GOMEMLIMIT") == "" {
@@ -63,7 +63,7 @@ Exit status:
 		}
 		compilers := solc.NewCompiler(compiler.Options{})
 		defer compilers.Close()
-		return flags.run(command.Context(), args, scan.Coverage, func(node *chain.Node, arg string) iter.Seq[verdict] {
+		return flags.run(command.Context(), args, scan.Coverage, func(node *chain.Node, arg string) iter.Seq[answer] {
 			return scanner{node, compilers, *contract}.argument(command.Context(), arg)
 		})
 	}
@@ -77,24 +77,24 @@ type scanner struct {
 	contract  string
 }
 
-func (s scanner) argument(ctx context.Context, arg string) iter.Seq[verdict] {
+func (s scanner) argument(ctx context.Context, arg string) iter.Seq[answer] {
 	const longestID = len("0x") + 2*common.HashLength
 	id, extension := quoteID(arg), strings.ToLower(filepath.Ext(arg))
 	switch {
 	case arg == "-" || extension == ".jsonl" || extension == ".ndjson":
-		return withInput(arg, func(input io.Reader) iter.Seq[verdict] {
-			return stream.Map(stream.Values(input), func(line stream.Value) verdict { return s.line(ctx, line) })
+		return withInput(arg, func(input io.Reader) iter.Seq[answer] {
+			return stream.Map(stream.Values(input), func(line stream.Value) answer { return s.line(ctx, line) })
 		})
 	case extension == ".sol":
-		return only(scanVerdict(id)(s.solidity(ctx, arg)))
+		return only(scanAnswer(id)(s.solidity(ctx, arg)))
 	case exists(arg) || strings.ContainsAny(arg, `./\`):
-		return withInput(arg, func(input io.Reader) iter.Seq[verdict] { return only(scanVerdict(id)(s.file(ctx, input))) })
+		return withInput(arg, func(input io.Reader) iter.Seq[answer] { return only(scanAnswer(id)(s.file(ctx, input))) })
 	case s.node != nil && len(strings.TrimSpace(arg)) < 2*common.AddressLength:
-		return only(failedVerdict(id, fault.New(fault.NotHex, "this is neither a file nor an address, which has 40 hex digits")))
+		return only(failedAnswer(id, fault.New(fault.NotHex, "this is neither a file nor an address, which has 40 hex digits")))
 	case len(arg) > longestID:
 		id = quoteID(fmt.Sprintf("%.18s…", strings.TrimSpace(arg)))
 	}
-	return only(scanVerdict(id)(scan.Text(ctx, s.node, arg)))
+	return only(scanAnswer(id)(scan.Text(ctx, s.node, arg)))
 }
 
 func (s scanner) solidity(ctx context.Context, path string) (*scan.Result, error) {
@@ -127,16 +127,16 @@ func (s scanner) file(ctx context.Context, input io.Reader) (*scan.Result, error
 	return result, err
 }
 
-func (s scanner) line(ctx context.Context, line stream.Value) verdict {
+func (s scanner) line(ctx context.Context, line stream.Value) answer {
 	place := quoteID(fmt.Sprint("line ", line.Line))
 	if line.Err != nil {
-		return failedVerdict(place, line.Err)
+		return failedAnswer(place, line.Err)
 	}
 	id, result, err := s.value(ctx, line.Data)
 	if id == nil {
 		id = place
 	}
-	return scanVerdict(id)(result, err)
+	return scanAnswer(id)(result, err)
 }
 
 func (s scanner) value(ctx context.Context, data []byte) (id json.RawMessage, result *scan.Result, err error) {
@@ -154,17 +154,17 @@ func (s scanner) value(ctx context.Context, data []byte) (id json.RawMessage, re
 	return record.ID, result, err
 }
 
-// scanVerdict returns a function that takes what a scan returns.
-func scanVerdict(id json.RawMessage) func(*scan.Result, error) verdict {
-	return func(result *scan.Result, err error) verdict {
+// scanAnswer returns a function that takes what a scan returns.
+func scanAnswer(id json.RawMessage) func(*scan.Result, error) answer {
+	return func(result *scan.Result, err error) answer {
 		if err != nil {
-			return failedVerdict(id, err)
+			return failedAnswer(id, err)
 		}
 		summary := result.Summary()
 		if result.Contract != "" {
 			summary = result.Contract + ": " + summary
 		}
-		return verdict{id, result, summary, scanDetails(result), result.Verdict == scan.Suspicious, len(result.Problems) > 0}
+		return answer{id, result, summary, scanDetails(result), result.Verdict == scan.Suspicious, len(result.Problems) > 0}
 	}
 }
 

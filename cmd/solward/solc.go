@@ -9,7 +9,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 	"github.com/spf13/cobra"
 
-	"solward/internal/report"
+	"solward/report"
 	"solward/solc"
 	"solward/solc/compiler"
 	"solward/solc/project"

@@ -17,7 +17,7 @@ import (
 	"github.com/ethereum/go-ethereum/rpc"
 	"github.com/spf13/cobra"
 
-	"solward/analyzers/traffic"
+	"solward/analyzers/txscan"
 	"solward/internal/chain"
 	"solward/internal/fault"
 	"solward/internal/stream"
@@ -37,7 +37,7 @@ and how unusual it is. An INPUT is one of:
   the hash of a transaction or a block, with --rpc
   a block's number, or latest, with --rpc
 
-` + strings.ReplaceAll(traffic.Coverage, ". ", ".\n") + `
+` + strings.ReplaceAll(txscan.Coverage, ". ", ".\n") + `
 
 Exit status:
   0  nothing is suspicious
@@ -46,37 +46,37 @@ Exit status:
 		Example: `  solward tx latest --rpc "$RPC_URL"
   solward tx --format json < transactions.jsonl`,
 	}
-	flags := addVerdictFlags(command)
+	flags := addAnswerFlags(command)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if len(args) == 0 && isTerminal(os.Stdin) {
 			return errors.New("name a file, a hash or a block, or pipe transactions in")
 		} else if len(args) == 0 {
 			args = []string{"-"}
 		}
-		return flags.run(command.Context(), args, traffic.Coverage, func(node *chain.Node, arg string) iter.Seq[verdict] {
+		return flags.run(command.Context(), args, txscan.Coverage, func(node *chain.Node, arg string) iter.Seq[answer] {
 			return txArgument(command.Context(), node, arg)
 		})
 	}
 	return command
 }
 
-func txArgument(ctx context.Context, node *chain.Node, arg string) iter.Seq[verdict] {
+func txArgument(ctx context.Context, node *chain.Node, arg string) iter.Seq[answer] {
 	fetch := parseChainKey(strings.ToLower(strings.TrimSpace(arg)))
 	switch isFile := exists(arg); {
 	case fetch == nil && !isFile && strings.HasPrefix(arg, "0x"):
-		return only(failedVerdict(quoteID(arg), fault.New(fault.NotHex, "this is neither a file nor a hash, which has 64 hex digits")))
+		return only(failedAnswer(quoteID(arg), fault.New(fault.NotHex, "this is neither a file nor a hash, which has 64 hex digits")))
 	case fetch == nil || isFile:
-		return withInput(arg, func(input io.Reader) iter.Seq[verdict] { return txVerdicts(traffic.Read(stream.Values(input))) })
+		return withInput(arg, func(input io.Reader) iter.Seq[answer] { return txAnswers(txscan.Read(stream.Values(input))) })
 	case node == nil:
-		return only(failedVerdict(quoteID(arg), fault.New(fault.NeedsRPC, "this is a hash or a block: name a node with --rpc URL")))
+		return only(failedAnswer(quoteID(arg), fault.New(fault.NeedsRPC, "this is a hash or a block: name a node with --rpc URL")))
 	}
 	objects, err := fetch(ctx, node)
 	if err != nil {
-		return only(failedVerdict(quoteID(arg), err))
+		return only(failedAnswer(quoteID(arg), err))
 	} else if len(objects) == 0 {
 		fmt.Fprintln(os.Stderr, "solward: the block has no transactions")
 	}
-	return txVerdicts(slices.Values(traffic.FromNode(objects, arg)))
+	return txAnswers(slices.Values(txscan.FromNode(objects, arg)))
 }
 
 // parseChainKey returns the request for a hash or a block's number or tag, or nil for any other text.
@@ -96,20 +96,20 @@ func parseChainKey(text string) func(context.Context, *chain.Node) ([]json.RawMe
 	}
 }
 
-func txVerdicts(items iter.Seq[traffic.Item]) iter.Seq[verdict] {
-	return func(yield func(verdict) bool) {
+func txAnswers(items iter.Seq[txscan.Item]) iter.Seq[answer] {
+	return func(yield func(answer) bool) {
 		for item := range items {
-			if !yield(txVerdict(item)) {
+			if !yield(txAnswer(item)) {
 				return
 			}
 		}
 	}
 }
 
-func txVerdict(item traffic.Item) verdict {
+func txAnswer(item txscan.Item) answer {
 	result, err := item.Assess()
 	if err != nil {
-		return failedVerdict(item.ID, err)
+		return failedAnswer(item.ID, err)
 	}
 	var details []string
 	for _, feature := range result.Features {
@@ -119,5 +119,5 @@ func txVerdict(item traffic.Item) verdict {
 	if result.Unusual != "" {
 		details = append(details, "most unusual: "+result.Unusual)
 	}
-	return verdict{id: item.ID, result: result, summary: result.Summary(), details: details, suspicious: result.Verdict == traffic.Suspicious}
+	return answer{id: item.ID, result: result, summary: result.Summary(), details: details, suspicious: result.Verdict == txscan.Suspicious}
 }

@@ -10,7 +10,7 @@ import (
 
 	"solward/analyzers/diag"
 	"solward/analyzers/proof"
-	"solward/internal/report"
+	"solward/report"
 )
 
 func init() {

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"solward/internal/report"
+	"solward/report"
 	"solward/solc/syntax"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"solward/analyzers/evm"
 	"solward/analyzers/intents"
-	"solward/internal/solctest"
 	model "solward/models/intent"
+	"solward/solc/solctest"
 )
 
 const sample = `pragma solidity ^0.8.20;

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"solward/internal/solctest"
+	"solward/solc/solctest"
 )
 
 const header = `pragma solidity ^0.8.0;

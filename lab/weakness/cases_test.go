@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"solward/internal/solctest"
+	"solward/solc/solctest"
 )
 
 const till = `pragma solidity ^0.8.0;

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"solward/internal/baseline"
+	"solward/analyzers/policy/baseline"
 )
 
 func TestComments(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 
 	"solward/analyzers"
 	"solward/analyzers/diag"
+	"solward/analyzers/policy"
 	"solward/solc"
 )
 
@@ -90,7 +91,7 @@ func WriteProblems(out io.Writer, problems []diag.Problem, options Options) {
 func WritePage(out io.Writer, rule analyzers.RuleInfo, color bool) error {
 	p := &printer{Options: Options{Color: color}}
 	page := strings.TrimSpace(rule.Page)
-	if rule.Name != analyzers.UnusedSuppression {
+	if rule.Name != policy.UnusedSuppression {
 		page += fmt.Sprintf(silencing, rule.Name)
 	}
 	if len(rule.Slither) > 0 {

@@ -1,5 +1,5 @@
-// Package traffic reads transactions as nodes and tools write them, and says what the models make of each.
-package traffic
+// Package txscan reads transactions as nodes and tools write them, and says what the models make of each.
+package txscan
 
 import (
 	"bytes"

@@ -1,4 +1,4 @@
-package analyzers
+package policy
 
 import (
 	"errors"
@@ -10,16 +10,16 @@ import (
 	"slices"
 
 	"solward/analyzers/diag"
-	"solward/internal/baseline"
-	"solward/internal/config"
-	"solward/models/weakness"
+	"solward/analyzers/policy/baseline"
+	"solward/analyzers/policy/config"
 	"solward/solc"
 	"solward/solc/project"
 )
 
-// settings finds and reads the solward.toml and the baseline that govern each folder, once per run.
+// settings finds and reads the solward.toml and the baseline that govern each folder, once per check.
 type settings struct {
 	snapshot *project.Snapshot
+	names    Names
 	// found maps each path that was looked at to the nearest file of its name, or to "".
 	found     map[string]string
 	configs   map[string]*config.Config
@@ -27,9 +27,10 @@ type settings struct {
 	problems  []diag.Problem
 }
 
-func newSettings(snapshot *project.Snapshot) *settings {
+func newSettings(snapshot *project.Snapshot, names Names) *settings {
 	return &settings{
 		snapshot:  snapshot,
+		names:     names,
 		found:     map[string]string{},
 		configs:   map[string]*config.Config{"": {}},
 		baselines: map[string][]baseline.Entry{"": nil},
@@ -91,7 +92,7 @@ func (s *settings) loadConfig(path string) *config.Config {
 		s.problems = append(s.problems, diag.FileProblem(path, err.Error()))
 		return &config.Config{}
 	}
-	parsed, faults := config.Parse(filepath.Dir(path), text, config.Names{Rules: RuleNames(), Models: weakness.Names})
+	parsed, faults := config.Parse(filepath.Dir(path), text, config.Names{Rules: s.names.Rules, Models: s.names.Models})
 	mapper := solc.NewMapper(text)
 	for _, fault := range faults {
 		problem := diag.FileProblem(path, fault.Message)

@@ -17,11 +17,11 @@ import (
 
 	"solward/internal/chain"
 	"solward/internal/fault"
-	"solward/internal/report"
+	"solward/report"
 )
 
-// A verdict is what `scan` or `tx` says of one input.
-type verdict struct {
+// An answer is what `scan` or `tx` says of one input.
+type answer struct {
 	// id is any JSON value.
 	id json.RawMessage
 	// result is the JSON object that follows the id. For text, there are a summary and its details.
@@ -37,28 +37,28 @@ func quoteID(id string) json.RawMessage {
 	return quoted
 }
 
-func failedVerdict(id json.RawMessage, err error) verdict {
+func failedAnswer(id json.RawMessage, err error) answer {
 	named := fault.Of(err)
-	return verdict{id: id, result: named, summary: fmt.Sprintf("error (%s): %s", named.Code, named.Message), incomplete: true}
+	return answer{id: id, result: named, summary: fmt.Sprintf("error (%s): %s", named.Code, named.Message), incomplete: true}
 }
 
-// verdictFlags are those that `scan` and `tx` share.
-type verdictFlags struct {
+// answerFlags are those that `scan` and `tx` share.
+type answerFlags struct {
 	format *choice
 	stdout func() (io.Writer, bool)
 	rpc    *string
 }
 
-func addVerdictFlags(command *cobra.Command) verdictFlags {
-	return verdictFlags{
+func addAnswerFlags(command *cobra.Command) answerFlags {
+	return answerFlags{
 		format: choiceFlag(command, "format", "the output's format", "text", "text", "json"),
 		stdout: colorFlag(command),
 		rpc:    command.Flags().String("rpc", "", "the `URL` of the node to ask; without it nothing is contacted"),
 	}
 }
 
-// run prints the verdicts on each argument as they come, and then, in text, the note on what the models cover.
-func (f verdictFlags) run(ctx context.Context, args []string, coverage string, judge func(*chain.Node, string) iter.Seq[verdict]) (err error) {
+// run prints the answers on each argument as they come, and then, in text, the note on what the models cover.
+func (f answerFlags) run(ctx context.Context, args []string, coverage string, judge func(*chain.Node, string) iter.Seq[answer]) (err error) {
 	if slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "://") }) {
 		return errors.New("an argument is a URL: name a node with --rpc")
 	}
@@ -72,7 +72,7 @@ func (f verdictFlags) run(ctx context.Context, args []string, coverage string, j
 	// Reading a terminal or a pipe cannot be cancelled, so an interrupt does not wait for it.
 	done := make(chan error, 1)
 	go func() {
-		done <- f.print(ctx, coverage, func(yield func(verdict) bool) {
+		done <- f.print(ctx, coverage, func(yield func(answer) bool) {
 			for _, arg := range args {
 				for each := range judge(node, arg) {
 					if !yield(each) {
@@ -90,11 +90,11 @@ func (f verdictFlags) run(ctx context.Context, args []string, coverage string, j
 	}
 }
 
-func (f verdictFlags) print(ctx context.Context, coverage string, verdicts iter.Seq[verdict]) error {
+func (f answerFlags) print(ctx context.Context, coverage string, answers iter.Seq[answer]) error {
 	out, colored := f.stdout()
 	var status exitCode
 	judged := false
-	for each := range verdicts {
+	for each := range answers {
 		var text []byte
 		err := ctx.Err()
 		if err == nil && f.format.value == "json" {
@@ -122,7 +122,7 @@ func (f verdictFlags) print(ctx context.Context, coverage string, verdicts iter.
 	return nil
 }
 
-func (v verdict) status() exitCode {
+func (v answer) status() exitCode {
 	if v.incomplete {
 		return exitIncomplete
 	} else if v.suspicious {
@@ -131,13 +131,13 @@ func (v verdict) status() exitCode {
 	return 0
 }
 
-func (v verdict) json() ([]byte, error) {
+func (v answer) json() ([]byte, error) {
 	head, headErr := json.Marshal(map[string]any{"id": v.id})
 	rest, restErr := json.Marshal(v.result)
 	return slices.Concat(bytes.TrimSuffix(head, []byte("}")), []byte(","), bytes.TrimPrefix(rest, []byte("{")), []byte("\n")), errors.Join(headErr, restErr)
 }
 
-func (v verdict) text(colored bool) []byte {
+func (v answer) text(colored bool) []byte {
 	var name string
 	if json.Unmarshal(v.id, &name) != nil {
 		name = string(v.id)
@@ -155,21 +155,21 @@ func (v verdict) text(colored bool) []byte {
 	return text
 }
 
-func only(one verdict) iter.Seq[verdict] { return slices.Values([]verdict{one}) }
+func only(one answer) iter.Seq[answer] { return slices.Values([]answer{one}) }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
 
-// withInput yields the verdicts on a file, or on standard input for "-".
-func withInput(path string, judge func(io.Reader) iter.Seq[verdict]) iter.Seq[verdict] {
-	return func(yield func(verdict) bool) {
+// withInput yields the answers on a file, or on standard input for "-".
+func withInput(path string, judge func(io.Reader) iter.Seq[answer]) iter.Seq[answer] {
+	return func(yield func(answer) bool) {
 		input := os.Stdin
 		if path != "-" {
 			var err error
 			if input, err = os.Open(path); err != nil {
-				yield(failedVerdict(quoteID(path), fault.New(fault.Unreadable, "%v", errors.Unwrap(err))))
+				yield(failedAnswer(quoteID(path), fault.New(fault.Unreadable, "%v", errors.Unwrap(err))))
 				return
 			}
 			defer input.Close()

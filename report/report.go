@@ -9,7 +9,7 @@ import (
 
 	"solward/analyzers"
 	"solward/analyzers/diag"
-	"solward/internal/baseline"
+	"solward/analyzers/policy/baseline"
 )
 
 // Formats lists the names that Write accepts. The first is the default.

@@ -10,51 +10,51 @@ import (
 	"slices"
 	"strings"
 
-	"solward/analyzers"
-	"solward/internal/baseline"
-	"solward/internal/config"
+	"solward/analyzers/policy"
+	"solward/analyzers/policy/baseline"
+	"solward/analyzers/policy/config"
 	"solward/internal/git"
 	"solward/solc/project"
 )
 
-// Named takes the request's paths as changed, and asks for the sources under its roots that they affect.
+// Named takes the scope's paths as changed, and asks for the sources under its roots that they affect.
 // Tests, dependencies and excluded files among them are not checked themselves, as in a check of the whole project.
-func Named(request analyzers.Request) (analyzers.Request, error) {
-	changed := request.Paths
-	request.Paths = slices.Clone(request.Roots)
+func Named(scope policy.Scope) (policy.Scope, error) {
+	changed := scope.Paths
+	scope.Paths = slices.Clone(scope.Roots)
 	for _, path := range changed {
 		resolved, err := filepath.EvalSymlinks(path)
 		if os.IsNotExist(err) {
-			return request, fmt.Errorf("%s: no such file or folder", path)
+			return scope, fmt.Errorf("%s: no such file or folder", path)
 		} else if err != nil {
-			return request, err
+			return scope, err
 		}
-		if root := request.Roots[0]; !project.Within(path, root) && !project.Within(resolved, root) {
-			return request, fmt.Errorf("%s is outside the working folder; run --changed from the top of the project", path)
+		if root := scope.Roots[0]; !project.Within(path, root) && !project.Within(resolved, root) {
+			return scope, fmt.Errorf("%s is outside the working folder; run --changed from the top of the project", path)
 		}
 		if resolved != path {
 			changed = append(changed, resolved)
 		}
 	}
-	request.Only = affectedBy(changed, false)
-	return request, nil
+	scope.Only = affectedBy(changed, false)
+	return scope, nil
 }
 
-// InGit narrows a request to a change in the repository around its first root. With staged, the code to check is
+// InGit narrows a scope to a change in the repository around its first root. With staged, the code to check is
 // that of the index, not of the work tree. With since, only findings that this commit did not have are reported.
-func InGit(ctx context.Context, request analyzers.Request, staged bool, since string) (analyzers.Request, error) {
-	repository, err := git.Open(ctx, request.Roots[0])
+func InGit(ctx context.Context, scope policy.Scope, staged bool, since string) (policy.Scope, error) {
+	repository, err := git.Open(ctx, scope.Roots[0])
 	if err != nil {
-		return request, fmt.Errorf("--staged and --since need a git repository: %w", err)
+		return scope, fmt.Errorf("--staged and --since need a git repository: %w", err)
 	}
-	for _, path := range request.Paths {
+	for _, path := range scope.Paths {
 		if !project.Within(path, repository.Root) {
-			return request, fmt.Errorf("%s is outside the git repository at %s", path, repository.Root)
+			return scope, fmt.Errorf("%s is outside the git repository at %s", path, repository.Root)
 		}
 	}
 	index, err := repository.Index(ctx)
 	if err != nil {
-		return request, err
+		return scope, err
 	}
 	var base git.Tree
 	if since == "" {
@@ -63,32 +63,32 @@ func InGit(ctx context.Context, request analyzers.Request, staged bool, since st
 		base, err = repository.Base(ctx, since)
 	}
 	if err != nil {
-		return request, err
+		return scope, err
 	}
 
 	change := change{repository: repository, base: base, index: index, paths: git.Changed(base, index)}
 	if staged {
-		if err := change.useIndex(ctx, &request); err != nil {
-			return request, err
+		if err := change.useIndex(ctx, &scope); err != nil {
+			return scope, err
 		}
 	}
 	if since != "" {
-		if err := change.addBefore(ctx, &request); err != nil {
-			return request, err
+		if err := change.addBefore(ctx, &scope); err != nil {
+			return scope, err
 		}
 	}
-	affected := affectedBy(change.paths, change.deletes(request.Snapshot))
-	request.Only = func(target *project.Target) bool {
+	affected := affectedBy(change.paths, change.deletes(scope.Snapshot))
+	scope.Only = func(target *project.Target) bool {
 		if !index.Holds(target.Path) {
 			// An untracked file is new work, but it is no part of the next commit.
 			return !staged
 		}
 		return affected(target)
 	}
-	if request.Before != nil {
-		request.Before.Only = func(target *project.Target) bool { return base.Holds(target.Path) && affected(target) }
+	if scope.Before != nil {
+		scope.Before.Only = func(target *project.Target) bool { return base.Holds(target.Path) && affected(target) }
 	}
-	return request, nil
+	return scope, nil
 }
 
 // A change lists the paths that differ between a commit and the code to check.
@@ -98,25 +98,25 @@ type change struct {
 	paths       []string
 }
 
-func (c *change) useIndex(ctx context.Context, request *analyzers.Request) error {
+func (c *change) useIndex(ctx context.Context, scope *policy.Scope) error {
 	texts, err := c.repository.Read(ctx, c.index, func(path string) bool { return isCompiled(path) || isSettings(path) })
-	request.Snapshot = project.Disk(texts, missingFrom(c.index, c.paths)...)
+	scope.Snapshot = project.Disk(texts, missingFrom(c.index, c.paths)...)
 	return err
 }
 
 // addBefore describes the base commit. It keeps today's solward.toml, so that only the code makes a finding new.
-func (c *change) addBefore(ctx context.Context, request *analyzers.Request) error {
+func (c *change) addBefore(ctx context.Context, scope *policy.Scope) error {
 	texts, err := c.repository.Read(ctx, c.base, isCompiled)
 	if err != nil {
 		return err
 	}
 	for _, path := range slices.Sorted(maps.Keys(texts)) {
-		if now, err := request.Snapshot.Read(path); err != nil || !sameText(texts[path], now) {
+		if now, err := scope.Snapshot.Read(path); err != nil || !sameText(texts[path], now) {
 			c.paths = append(c.paths, path)
 		}
 	}
 	added := slices.DeleteFunc(missingFrom(c.base, c.paths), func(path string) bool { return !isCompiled(path) })
-	request.Before = &analyzers.Request{Snapshot: project.Disk(texts, added...), Roots: request.Roots, Paths: request.Paths}
+	scope.Before = &policy.Scope{Snapshot: project.Disk(texts, added...), Roots: scope.Roots, Paths: scope.Paths}
 	return nil
 }
 

@@ -13,7 +13,7 @@ import (
 
 	"solward/analyzers"
 	"solward/analyzers/diag"
-	"solward/internal/baseline"
+	"solward/analyzers/policy/baseline"
 )
 
 var dir = filepath.Join(os.TempDir(), "project")

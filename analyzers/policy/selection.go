@@ -1,0 +1,164 @@
+package policy
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"solward/analyzers/diag"
+	"solward/analyzers/policy/config"
+	"solward/solc/project"
+)
+
+// A Selection holds the files that a scope stands for, and their settings. One goroutine owns it.
+type Selection struct {
+	Scope
+	settings *settings
+	// files are all that Paths lead to, before Only. folders are those of Paths that are not files.
+	files, folders []string
+	excluded       []string
+	// wrongPaths holds a problem for each of Paths that is missing or leads to nothing.
+	wrongPaths []diag.Problem
+}
+
+// Select finds the files of a scope.
+func Select(scope Scope, names Names) *Selection {
+	s := &Selection{Scope: scope, settings: newSettings(scope.Snapshot, names)}
+	for _, path := range scope.Paths {
+		s.files = append(s.files, s.filesOf(path)...)
+	}
+	if len(s.files) == 0 && len(s.wrongPaths) == 0 && s.Only == nil {
+		for _, path := range s.excluded {
+			s.refuse(path, "nothing was checked, because "+config.FileName+" excludes this file")
+		}
+		s.excluded = nil
+	}
+	return s
+}
+
+// SelectFile selects the file that an editor shows, whatever its name, unless solward.toml excludes it.
+func SelectFile(snapshot *project.Snapshot, roots []string, path string, names Names) *Selection {
+	s := &Selection{Scope: Scope{Snapshot: snapshot, Roots: roots, Paths: []string{path}}, settings: newSettings(snapshot, names)}
+	s.files = s.withoutExcluded([]string{path})
+	return s
+}
+
+// SettingsPaths lists every path where a solward.toml or a baseline was read or looked for so far.
+func (s *Selection) SettingsPaths() []string { return s.settings.probed() }
+
+// A Planner groups files into compile jobs, as [project.Snapshot.Plan] does.
+type Planner func(snapshot *project.Snapshot, files []string, options project.Options) []*project.Job
+
+// Plan groups the selected files into tasks, each file under its own solward.toml.
+func (s *Selection) Plan(planner Planner) []Task {
+	var order []*config.Config
+	governed := map[*config.Config][]string{}
+	for _, file := range s.files {
+		settings := s.settings.configOf(file)
+		if governed[settings] == nil {
+			order = append(order, settings)
+		}
+		governed[settings] = append(governed[settings], file)
+	}
+	var tasks []Task
+	for _, settings := range order {
+		options := project.Options{Version: settings.Solc, Remappings: settings.Remappings, Roots: s.Roots}
+		if settings.Dir != "" {
+			options.Roots = append(slices.Clip(s.Roots), settings.Dir)
+		}
+		for _, job := range planner(s.Snapshot, governed[settings], options) {
+			if s.Only != nil {
+				job = job.Only(s.Only)
+			}
+			tasks = append(tasks, Task{job, settings.Model, options})
+		}
+	}
+	return tasks
+}
+
+// home returns the outermost folder around a file that the user works in, asked about, or keeps a baseline or
+// solward.toml in. If there is none, it is the file's own folder.
+func (s *Selection) home(file string) string {
+	home := filepath.Dir(file)
+	marked := slices.Concat(s.Roots, s.folders, []string{s.settings.configOf(file).Dir, filepath.Dir(s.settings.baselineIn(home))})
+	for dir := range searchPath(home) {
+		if slices.Contains(marked, dir) {
+			home = dir
+		}
+	}
+	return home
+}
+
+func (s *Selection) refuse(path, message string) {
+	s.wrongPaths = append(s.wrongPaths, diag.FileProblem(path, message))
+}
+
+// filesOf returns the files that one of the request's paths stands for. If there are none, it records why.
+func (s *Selection) filesOf(path string) []string {
+	files, err := s.Snapshot.Discover([]string{path})
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		s.refuse(path, "no such file or folder")
+		return nil
+	case err != nil:
+		s.refuse(path, err.Error())
+	case slices.Equal(files, []string{path}) && !project.IsSolidity(path):
+		s.refuse(path, "not a Solidity file: its name does not end in .sol")
+		return nil
+	case slices.Equal(files, []string{path}):
+		return s.withoutExcluded(files)
+	}
+	s.folders = append(s.folders, path)
+	selected := s.selectIn(path, files)
+	switch {
+	case len(selected) > 0 || s.Only != nil || err != nil:
+	case len(files) > 0:
+		s.refuse(path, "nothing was checked, because the `include` and `exclude` of "+config.FileName+" leave no Solidity file here")
+	default:
+		s.refuse(path, "no Solidity files found; dependencies, tests, scripts and git-ignored files are checked only when named")
+	}
+	return selected
+}
+
+func (s *Selection) withoutExcluded(named []string) []string {
+	return slices.DeleteFunc(named, func(file string) bool {
+		excluded := s.settings.configOf(file).Excludes(file)
+		if excluded {
+			s.excluded = append(s.excluded, file)
+		}
+		return excluded
+	})
+}
+
+// selectIn applies the include and exclude patterns to the sources that were discovered in a folder.
+func (s *Selection) selectIn(folder string, discovered []string) []string {
+	files := slices.Clone(discovered)
+	configs := map[*config.Config]bool{s.settings.configIn(folder): true}
+	for _, file := range discovered {
+		configs[s.settings.configOf(file)] = true
+	}
+	for settings := range configs {
+		// A pattern that spells out a folder of tests or dependencies names it, as the command line could.
+		for _, root := range settings.IncludeRoots() {
+			if !project.Within(root, folder) {
+				continue
+			}
+			named, err := s.Snapshot.Discover([]string{root})
+			if errors.Is(err, fs.ErrNotExist) {
+				s.settings.problems = append(s.settings.problems, missingInclude(settings, root))
+			}
+			files = append(files, named...)
+		}
+	}
+	slices.Sort(files)
+	return slices.DeleteFunc(slices.Compact(files), func(file string) bool {
+		settings := s.settings.configOf(file)
+		return settings.Excludes(file) || !settings.Includes(file)
+	})
+}
+
+func missingInclude(settings *config.Config, root string) diag.Problem {
+	name, _ := filepath.Rel(settings.Dir, root)
+	return diag.FileProblem(filepath.Join(settings.Dir, config.FileName), "`include` names `"+filepath.ToSlash(name)+"`, which does not exist")
+}
