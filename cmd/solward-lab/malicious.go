@@ -23,8 +23,8 @@ func init() {
 	add("evaluate-code", "Measure the models that read bytecode", (*malicious.Lab).EvaluateCode)
 	add("evaluate-source", "Measure the models that read source", (*malicious.Lab).EvaluateSource)
 	add("speed", "Time the scan of each mainnet contract", (*malicious.Lab).Speed)
-	add("networks", "Draw the Bayesian networks into docs/plots", func(lab *malicious.Lab, _ context.Context) error {
-		return lab.DrawNetworks(filepath.Join("docs", "plots", "opcode-networks.svg"))
+	add("networks", "Draw the Bayesian networks into docs/measurements/plots", func(lab *malicious.Lab, _ context.Context) error {
+		return lab.DrawNetworks(filepath.Join("docs", "measurements", "plots", "opcode-networks.svg"))
 	})
 	add("signatures", "Write the names of common selectors into analyzers/scan", func(lab *malicious.Lab, ctx context.Context) error {
 		return lab.WriteSignatures(ctx, filepath.Join("analyzers", "scan", "signatures.txt"))

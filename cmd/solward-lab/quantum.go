@@ -15,7 +15,7 @@ import (
 )
 
 // quantumPage holds the tables that these commands rebuild. They run in the repository's root.
-var quantumPage = filepath.Join("docs", "quantum.md")
+var quantumPage = filepath.Join("docs", "measurements", "quantum.md")
 
 func init() {
 	command := &cobra.Command{Use: "quantum", Short: "Train and measure the quantum weakness models"}
@@ -111,7 +111,7 @@ func quantumGridCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return errors.Join(publish("grid", table), quantum.PlotCurves(class, filepath.Join("docs", "images")))
+		return errors.Join(publish("grid", table), quantum.PlotCurves(class, filepath.Join("docs", "measurements", "images")))
 	}
 	command := &cobra.Command{
 		Use:   "grid",

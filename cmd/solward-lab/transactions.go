@@ -12,7 +12,7 @@ import (
 func init() {
 	command := &cobra.Command{Use: "transactions", Short: "Train and measure the models of solward tx"}
 	weights := command.PersistentFlags().String("weights", filepath.Join("models", "transactions", "weights"), "folder of the weights")
-	plots := command.PersistentFlags().String("plots", filepath.Join("docs", "plots"), "folder of the plots")
+	plots := command.PersistentFlags().String("plots", filepath.Join("docs", "measurements", "plots"), "folder of the plots")
 	add := func(use, short string, args cobra.PositionalArgs, run func(context.Context, *transactions.Lab, []string) error) {
 		command.AddCommand(&cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
 			lab, err := transactions.Open(cmd.Context(), folders, *weights, cmd.OutOrStdout())

@@ -1,4 +1,4 @@
-// Package quantum trains the scorers of the weakness rules, and runs the experiments of docs/quantum.md.
+// Package quantum trains the scorers of the weakness rules, and runs the experiments of docs/measurements/quantum.md.
 package quantum
 
 import (
