@@ -12,9 +12,10 @@ import (
 func init() {
 	command := &cobra.Command{Use: "intent", Short: "Label tokens, train the intent models and measure them"}
 	weights := command.PersistentFlags().String("weights", filepath.Join("models", "intent", "weights"), "folder of the weights")
+	baseline := command.PersistentFlags().String("baseline-weights", filepath.Join("lab", "intent", "weights"), "folder of the baseline model's weights")
 	add := func(use, short string, args cobra.PositionalArgs, run func(context.Context, *intent.Lab, []string) error) {
 		command.AddCommand(&cobra.Command{Use: use, Short: short, Args: args, RunE: func(cmd *cobra.Command, args []string) error {
-			lab, err := intent.Open(folders, *weights, cmd.OutOrStdout())
+			lab, err := intent.Open(folders, *weights, *baseline, cmd.OutOrStdout())
 			if err != nil {
 				return err
 			}

@@ -2,7 +2,6 @@ package intent
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -39,8 +38,8 @@ type evaluation struct {
 
 func (l *Lab) newEvaluation() (*evaluation, error) {
 	e := &evaluation{Lab: l, systems: []string{keywordSystem}}
-	for _, name := range []string{model.V1, fromScratch, model.V2} {
-		loaded, err := model.Load(os.DirFS(l.folderOf(name)), name)
+	for _, name := range []string{baseline, fromScratch, model.V2} {
+		loaded, err := l.load(name)
 		if err != nil && name == fromScratch {
 			l.logf("%s is left out: %v", name, err)
 			continue

@@ -40,7 +40,7 @@ func (l *Lab) TrainTokenizer() error {
 		}
 	}
 	l.logf("tokenizer: %d distinct parts of names", len(frequency))
-	return save(l.Weights, model.TokenizerName, model.TrainTokenizer(frequency))
+	return save(l.Weights, model.TokenizerName, learnTokenizer(frequency))
 }
 
 func (l *Lab) tokenizer() (*model.Tokenizer, error) {
@@ -63,8 +63,8 @@ func (l *Lab) Pretrain(ctx context.Context) error {
 		return err
 	}
 	encoder, head := nn.NewParams(1), nn.NewParams(2)
-	pretrainer := model.NewPretrainer(head, model.NewEncoder(encoder))
-	err = l.run(ctx, model.Pretrained, nn.Training{
+	pretrainer := newPretrainer(head, model.NewEncoder(encoder))
+	err = l.run(ctx, model.Pretrained, stages.Training{
 		Params: nn.Merge(encoder, head), Steps: pretrainSteps, Rate: 2e-3, Decay: 0.01,
 		Loss: func(tape *nn.Tape, random *rand.Rand) *nn.Tensor {
 			return pretrainer.Loss(tape, random, drawWindows(random, windows, shardTokens))
@@ -107,6 +107,6 @@ func (l *Lab) distinctWindows(tokenizer *model.Tokenizer, split corpus.Split) ([
 	return windows, nil
 }
 
-func (l *Lab) run(ctx context.Context, stage string, training nn.Training) error {
+func (l *Lab) run(ctx context.Context, stage string, training stages.Training) error {
 	return stages.Train(ctx, stage, l.cached(stage+".checkpoint"), l.Log, training)
 }

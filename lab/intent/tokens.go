@@ -25,18 +25,20 @@ type Lab struct {
 	Folders corpus.Folders
 	// Weights is the folder that training writes to and evaluation reads from.
 	Weights string
-	Log     io.Writer
+	// BaselineWeights is the folder of the baseline model, which does not ship.
+	BaselineWeights string
+	Log             io.Writer
 
 	corpus *corpus.Corpus
 }
 
 // Open reads the index of the intent sets.
-func Open(folders corpus.Folders, weights string, log io.Writer) (*Lab, error) {
+func Open(folders corpus.Folders, weights, baselineWeights string, log io.Writer) (*Lab, error) {
 	records, err := corpus.Open(folders, corpus.Intent)
 	if err != nil {
 		return nil, err
 	}
-	lab := &Lab{folders, weights, log, records}
+	lab := &Lab{folders, weights, baselineWeights, log, records}
 	return lab, os.MkdirAll(lab.cached(""), 0o750)
 }
 

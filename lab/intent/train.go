@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 
+	"solward/lab/stages"
 	model "solward/models/intent"
 	"solward/models/nn"
 )
@@ -24,7 +25,7 @@ const (
 
 // Train trains the named model on the evidence's labels.
 func (l *Lab) Train(ctx context.Context, name string) error {
-	if names := []string{model.V1, model.V2, fromScratch}; !slices.Contains(names, name) {
+	if names := []string{baseline, model.V2, fromScratch}; !slices.Contains(names, name) {
 		return fmt.Errorf("no model %q: the models are %v", name, names)
 	}
 	tokenizer, err := l.tokenizer()
@@ -36,13 +37,13 @@ func (l *Lab) Train(ctx context.Context, name string) error {
 		return err
 	}
 	encoder, classifier, clues := nn.NewParams(1), nn.NewParams(2), nn.NewParams(4)
-	trained, all := model.New(name, tokenizer, encoder, clues, classifier), nn.Merge(encoder, clues, classifier)
+	trained, all := layersOf(name)(name, tokenizer, encoder, clues, classifier), nn.Merge(encoder, clues, classifier)
 	if name == model.V2 {
 		if err := model.Read(os.DirFS(l.Weights), model.Pretrained, encoder); err != nil {
 			return err
 		}
 	}
-	if name == model.V1 {
+	if name == baseline {
 		err = l.trainBag(ctx, trained, all, set)
 	} else {
 		err = l.tuneEncoder(ctx, trained, nn.Merge(encoder, clues), set)
@@ -64,12 +65,38 @@ func (l *Lab) Train(ctx context.Context, name string) error {
 	return os.RemoveAll(l.stagesOf(name))
 }
 
-// folderOf keeps the model that does not ship out of the embedded folder.
+// layersOf returns the constructor of the named model.
+func layersOf(name string) func(name string, tokenizer *model.Tokenizer, encoder, clues, classifier *nn.Params) *model.Model {
+	if name == baseline {
+		return newBaseline
+	}
+	return model.New
+}
+
+// folderOf keeps the models that do not ship out of the embedded folder.
 func (l *Lab) folderOf(name string) string {
-	if name == fromScratch {
+	switch name {
+	case fromScratch:
 		return l.cached("")
+	case baseline:
+		return l.BaselineWeights
 	}
 	return l.Weights
+}
+
+// load reads a trained model.
+func (l *Lab) load(name string) (*model.Model, error) {
+	if name != baseline {
+		return model.Load(os.DirFS(l.folderOf(name)), name)
+	}
+	tokenizer, err := l.tokenizer()
+	if err != nil {
+		return nil, err
+	}
+	params := nn.EmptyParams()
+	loaded := newBaseline(name, tokenizer, params, params, params)
+	params.Freeze()
+	return loaded, model.Read(os.DirFS(l.BaselineWeights), name, params)
 }
 
 // trainBag learns the baseline's embeddings together with its classifier, then fits the highlight to them.
@@ -77,7 +104,7 @@ func (l *Lab) trainBag(ctx context.Context, trained *model.Model, params *nn.Par
 	vectors := func(tape *nn.Tape, functions []int) *nn.Tensor {
 		return trained.Encoder.Vectors(tape, sequencesOf(pick(set.functions, functions)))
 	}
-	training := nn.Training{Params: params, Steps: embeddingSteps, Rate: 5e-3, Decay: 0.01, Loss: contractLoss(trained.Classifier, set.uniform, vectors)}
+	training := stages.Training{Params: params, Steps: embeddingSteps, Rate: 5e-3, Decay: 0.01, Loss: contractLoss(trained.Classifier, set.uniform, vectors)}
 	if err := l.run(ctx, trained.Name+"-embeddings", training); err != nil {
 		return err
 	}
@@ -88,7 +115,7 @@ func (l *Lab) trainBag(ctx context.Context, trained *model.Model, params *nn.Par
 			sample = append(sample, pick(set.functions, drawn.functions)...)
 		}
 	}
-	trained.Encoder.(*model.Bag).FitHighlight(sequencesOf(sample), random)
+	trained.Encoder.(*bagEncoder).FitHighlight(sequencesOf(sample), random)
 	return nil
 }
 
@@ -99,10 +126,10 @@ func (l *Lab) trainClassifier(ctx context.Context, trained *model.Model, params 
 	vectors := func(tape *nn.Tape, functions []int) *nn.Tensor {
 		return tape.Stack(pick(all, functions), trained.Width)
 	}
-	first := nn.Training{Params: params, Steps: firstSteps, Rate: rate, Decay: 0.05, Loss: contractLoss(trained.Classifier, set.uniform, vectors)}
+	first := stages.Training{Params: params, Steps: firstSteps, Rate: rate, Decay: 0.05, Loss: contractLoss(trained.Classifier, set.uniform, vectors)}
 	if err := l.run(ctx, trained.Name+"-first", first); err != nil {
 		return err
 	}
-	second := nn.Training{Params: params, Steps: balancedSteps, Rate: rate / 10, Loss: contractLoss(trained.Classifier, set.balanced, vectors)}
+	second := stages.Training{Params: params, Steps: balancedSteps, Rate: rate / 10, Loss: contractLoss(trained.Classifier, set.balanced, vectors)}
 	return l.run(ctx, trained.Name+"-balanced", second)
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"solward/lab/stages"
 	model "solward/models/intent"
 	"solward/models/nn"
 )
@@ -39,7 +40,7 @@ func (l *Lab) tuneEncoder(ctx context.Context, trained *model.Model, encoder *nn
 			}
 		}
 	}
-	training := nn.Training{Params: nn.Merge(encoder, heads), Steps: tuningSteps, Rate: 1.5e-3, Decay: 0.05, Loss: t.loss}
+	training := stages.Training{Params: nn.Merge(encoder, heads), Steps: tuningSteps, Rate: 1.5e-3, Decay: 0.05, Loss: t.loss}
 	if err := l.runOnce(ctx, trained.Name, "tuning", training); err != nil {
 		return err
 	}
@@ -52,7 +53,7 @@ func (l *Lab) tuneEncoder(ctx context.Context, trained *model.Model, encoder *nn
 // stagesOf is the folder that keeps the finished stages until the whole model is done, so that an interrupted run need not repeat them.
 func (l *Lab) stagesOf(name string) string { return l.cached(name + "-stages") }
 
-func (l *Lab) runOnce(ctx context.Context, name, stage string, training nn.Training) error {
+func (l *Lab) runOnce(ctx context.Context, name, stage string, training stages.Training) error {
 	folder := os.DirFS(l.stagesOf(name))
 	if model.Read(folder, stage, training.Params) == nil {
 		return nil

@@ -5,14 +5,14 @@ import (
 	"math"
 	"slices"
 
-	"solward/models/classical"
+	"solward/lab/learn"
 	model "solward/models/malicious"
 )
 
 // checklistItems is the number of patterns that each kind's trees may ask for.
 const checklistItems = 800
 
-var checklistBoosting = classical.Boosting{
+var checklistBoosting = learn.Boosting{
 	Rounds: 200, Depth: 5, Bins: 32, LearningRate: 0.08, L2: 5, MinChildWeight: 0.1, RowShare: 1, FeatureShare: 0.15, Seed: 1,
 }
 
@@ -21,13 +21,13 @@ func fitChecklist(contracts []*contract) (*model.Checklist, error) {
 	for kind := range model.Kinds {
 		informative := where(contracts, func(e *Example) bool { return e.informs(kind) })
 		items := mapped(informative, func(c *contract) []uint32 { return model.Items(c.bags) })
-		data := classical.Data{Labels: labelsOf(informative), Weights: kindWeights(informative)}
+		data := learn.Data{Labels: labelsOf(informative), Weights: kindWeights(informative)}
 		checklist.Buckets[kind] = tellingBuckets(items, data)
 		for index, c := range informative {
 			data.Rows = append(data.Rows, checklist.Row(kind, c.code, items[index]))
 		}
 		var err error
-		if checklist.Trees[kind], err = classical.FitTrees(data, checklistBoosting); err != nil {
+		if checklist.Trees[kind], err = learn.FitTrees(data, checklistBoosting); err != nil {
 			return nil, err
 		}
 	}
@@ -51,7 +51,7 @@ func commonCommands(contracts []*contract) (commands []byte) {
 }
 
 // tellingBuckets returns the patterns whose shares in the two classes lie farthest apart.
-func tellingBuckets(items [][]uint32, data classical.Data) []uint32 {
+func tellingBuckets(items [][]uint32, data learn.Data) []uint32 {
 	// The prior keeps out the patterns of a single family of contracts.
 	const prior = 0.02
 	var totals [2]float64

@@ -28,7 +28,7 @@ func development[T exampled](items []T) []T {
 }
 
 // TrainCode trains the models that read bytecode. A threshold that flags a few in a thousand needs more contracts than
-// one validation split has, so the jury is fitted by cross-validation, and the models on training and validation together.
+// one validation split has, so the ensemble is fitted by cross-validation, and the models on training and validation together.
 func (l *Lab) TrainCode(ctx context.Context) error {
 	all, err := l.contracts()
 	if err != nil {
@@ -40,11 +40,11 @@ func (l *Lab) TrainCode(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	jury, err := fitCodeJury(unseen)
+	ensemble, err := fitCodeEnsemble(unseen)
 	if err != nil {
 		return err
 	}
-	l.logValidation(jury, unseen)
+	l.logValidation(ensemble, unseen)
 
 	decoder, err := l.fineTune(ctx, "decoder", contracts)
 	if err != nil {
@@ -61,20 +61,20 @@ func (l *Lab) TrainCode(ctx context.Context) error {
 	return errors.Join(
 		saveValue(l.shipped(model.ChecklistFile), checklist),
 		os.WriteFile(l.shipped(model.DecoderFile), decoder, 0o600), stages.Save(l.shipped(model.CodePatternsFile), patterns),
-		saveValue(l.shipped(model.CodeJuryFile), jury), saveValue(l.shipped(model.NetworksFile), fitNetworks(contracts)))
+		saveValue(l.shipped(model.CodeEnsembleFile), ensemble), saveValue(l.shipped(model.NetworksFile), fitNetworks(contracts)))
 }
 
-func fitCodeJury(unseen []scored) (*model.Jury, error) {
-	jury, err := fitJury(unseen)
+func fitCodeEnsemble(unseen []scored) (*model.Ensemble, error) {
+	ensemble, err := fitEnsemble(unseen)
 	if err != nil {
 		return nil, err
 	}
 	onMainnet := where(unseen, func(e *Example) bool { return e.Set == mainnet })
 	others := where(unseen, func(e *Example) bool { return e.Set != mainnet && !e.Malicious })
 	for kind := range model.Kinds {
-		jury.Thresholds[kind] = max(threshold(jury, kind, onMainnet, mainnetShares[kind]), threshold(jury, kind, others, otherShare))
+		ensemble.Thresholds[kind] = max(threshold(ensemble, kind, onMainnet, mainnetShares[kind]), threshold(ensemble, kind, others, otherShare))
 	}
-	return jury, nil
+	return ensemble, nil
 }
 
 // crossValidate scores each contract with models that were trained without its group.

@@ -27,10 +27,10 @@ func (l *Lab) Pretrain(ctx context.Context) error {
 	l.logf("pre-training on %d windows", len(windows))
 	params := nn.NewParams(1)
 	decoder := model.NewDecoder(params)
-	err = l.run(ctx, "pretrain", nn.Training{
+	err = l.run(ctx, "pretrain", stages.Training{
 		Params: params, Steps: pretrainSteps, Rate: 4e-3, Decay: 0.01,
 		Loss: func(tape *nn.Tape, random *rand.Rand) *nn.Tensor {
-			return decoder.Surprise(tape, windows[random.IntN(len(windows))])
+			return surprise(decoder, tape, windows[random.IntN(len(windows))])
 		},
 	})
 	if err != nil {
@@ -40,11 +40,18 @@ func (l *Lab) Pretrain(ctx context.Context) error {
 	unseen, total := windowsOf(inSplit(contracts, corpus.Validation)), float32(0)
 	for index := range sample {
 		tape := nn.Infer()
-		total += decoder.Surprise(tape, unseen[index*len(unseen)/sample]).Data[0]
+		total += surprise(decoder, tape, unseen[index*len(unseen)/sample]).Data[0]
 		tape.Release()
 	}
 	l.logf("next-command loss on validation contracts: %.3f", total/sample)
 	return stages.Save(l.cached(pretrained), params)
+}
+
+// surprise is the pre-training loss: the mean cross-entropy of each next command in a window of two or more.
+func surprise(decoder *model.Decoder, tape *nn.Tape, window []byte) *nn.Tensor {
+	rows, _ := decoder.Read(tape, window[:len(window)-1])
+	logits := tape.Affine(rows, tape.Transpose(decoder.Commands), nil)
+	return tape.CrossEntropy(logits, mapped(window[1:], func(command byte) int { return int(command) }))
 }
 
 func windowsOf(contracts []*contract) (windows [][]byte) {
@@ -66,7 +73,7 @@ func (l *Lab) fineTune(ctx context.Context, stage string, contracts []*contract)
 			return nil, err
 		}
 		params, draw := nn.Merge(decoder, head), balancedDraws(contracts)
-		err := l.run(ctx, stage, nn.Training{
+		err := l.run(ctx, stage, stages.Training{
 			Params: params, Steps: fineTuneSteps, Rate: 1.5e-3, Decay: 0.05,
 			Loss: func(tape *nn.Tape, random *rand.Rand) *nn.Tensor {
 				batch := draw(random)

@@ -10,8 +10,8 @@ import (
 
 	"solward/analyzers/scan"
 	"solward/lab/corpus"
+	"solward/lab/learn"
 	"solward/lab/metrics"
-	"solward/models/classical"
 	model "solward/models/malicious"
 )
 
@@ -45,7 +45,7 @@ func (l *Lab) EvaluateCode(context.Context) error {
 	for _, e := range heldOut(examples) {
 		outcomes[e] = scored{e, shipped.Opinions(byExample[e].code)}
 	}
-	contenders := juryContenders(&shipped.Jury, outcomes, "decoder", "patterns", "checklist")
+	contenders := ensembleContenders(&shipped.Ensemble, outcomes, "decoder", "patterns", "checklist")
 	judged := contenders[0].score
 	contenders[0].score = func(e *Example) float64 { return judged(e) * float64(rank(!scan.IsBareProxy(byExample[e].Runtime))) }
 
@@ -59,8 +59,8 @@ func (l *Lab) EvaluateCode(context.Context) error {
 	}
 	networks := contender{"Bayesian networks", func(e *Example) float64 {
 		observed := shipped.Networks.Observe(byExample[e].code)
-		likeliest := slices.Max(mapped(shipped.Networks.ByKind[:], func(n model.Network) float64 { return n.LogLikelihood(observed) }))
-		return likeliest - shipped.Networks.Ordinary.LogLikelihood(observed)
+		likeliest := slices.Max(mapped(shipped.Networks.ByKind[:], func(n model.Network) float64 { return logLikelihood(n, observed) }))
+		return likeliest - logLikelihood(shipped.Networks.Ordinary, observed)
 	}}
 	test := inSplit(examples, corpus.Test)
 	l.logContenders(append(contenders, networks, counts, shortcut), examples, "Recall at 2% of mainnet", func(score func(*Example) float64) float64 {
@@ -94,7 +94,7 @@ func (l *Lab) EvaluateSource(context.Context) error {
 	if err != nil {
 		return err
 	}
-	contenders := append(juryContenders(&shipped.Jury, outcomes, "encoder with adapters", "patterns"), shortcut)
+	contenders := append(ensembleContenders(&shipped.Ensemble, outcomes, "encoder with adapters", "patterns"), shortcut)
 	validation, test := inSplit(examples, corpus.Validation), inSplit(examples, corpus.Test)
 	l.logContenders(contenders, examples, "Balanced accuracy", func(score func(*Example) float64) float64 {
 		return matchedAccuracy(test, score, bestCutOff(validation, score))
@@ -108,17 +108,17 @@ func heldOut(examples []*Example) []*Example {
 	return where(examples, func(e *Example) bool { return e.Split == corpus.Test || e.Set == projects })
 }
 
-// juryContenders returns the verdict, and then each of its models alone.
-func juryContenders(jury *model.Jury, outcomes map[*Example]scored, names ...string) []contender {
+// ensembleContenders returns the verdict, and then each of its models alone.
+func ensembleContenders(ensemble *model.Ensemble, outcomes map[*Example]scored, names ...string) []contender {
 	highest := func(logits model.Logits) float64 {
-		for kind, threshold := range jury.Thresholds {
+		for kind, threshold := range ensemble.Thresholds {
 			if math.IsInf(threshold, 1) {
 				logits[kind] = math.Inf(-1)
 			}
 		}
 		return slices.Max(logits[:])
 	}
-	contenders := []contender{{"verdict", func(e *Example) float64 { return jury.Judge(outcomes[e].opinions).Score }}}
+	contenders := []contender{{"verdict", func(e *Example) float64 { return ensemble.Judge(outcomes[e].opinions).Score }}}
 	for index, name := range names {
 		contenders = append(contenders, contender{name, func(e *Example) float64 { return highest(outcomes[e].opinions[index]) }})
 	}
@@ -128,8 +128,8 @@ func juryContenders(jury *model.Jury, outcomes map[*Example]scored, names ...str
 func lengthAndEra(e *Example) []float64 { return []float64{float64(e.Length), float64(e.Era)} }
 
 func treeBaseline(name string, training []*Example, features func(*Example) []float64) (contender, error) {
-	data := classical.Data{Rows: mapped(training, features), Labels: labelsOf(training), Weights: trainingWeights(training)}
-	trees, err := classical.FitTrees(data, classical.DefaultBoosting())
+	data := learn.Data{Rows: mapped(training, features), Labels: labelsOf(training), Weights: trainingWeights(training)}
+	trees, err := learn.FitTrees(data, learn.DefaultBoosting())
 	return contender{name, func(e *Example) float64 { return trees.Predict(features(e)) }}, err
 }
 

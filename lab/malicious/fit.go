@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
 
+	"solward/lab/learn"
 	"solward/lab/metrics"
 	"solward/models/classical"
 	model "solward/models/malicious"
@@ -137,10 +138,10 @@ type scored struct {
 	opinions []model.Logits
 }
 
-// fitJury weighs the models by a logistic regression in which each kind has its own bias.
+// fitEnsemble weighs the models by a logistic regression in which each kind has its own bias.
 // The thresholds undo the biases, so that each stands for the same odds.
-func fitJury(examples []scored) (*model.Jury, error) {
-	var data classical.Data
+func fitEnsemble(examples []scored) (*model.Ensemble, error) {
+	var data learn.Data
 	for index, weight := range trainingWeights(examples) {
 		for kind := range model.Kinds {
 			if e := examples[index]; e.informs(kind) {
@@ -150,16 +151,16 @@ func fitJury(examples []scored) (*model.Jury, error) {
 			}
 		}
 	}
-	regression, err := classical.FitLogistic(data, 1)
+	regression, err := learn.FitLogistic(data, 1)
 	if err != nil {
 		return nil, err
 	}
-	jury := &model.Jury{Version: model.Version, Weights: regression.Weights[model.Kinds:]}
-	floats.ScaleTo(jury.Thresholds[:], -1, regression.Weights[:model.Kinds])
-	return jury, nil
+	ensemble := &model.Ensemble{Version: model.Version, Weights: regression.Weights[model.Kinds:]}
+	floats.ScaleTo(ensemble.Thresholds[:], -1, regression.Weights[:model.Kinds])
+	return ensemble, nil
 }
 
 // threshold returns a joint logit for a kind that at most the given share of the examples reach.
-func threshold(jury *model.Jury, kind model.Kind, examples []scored, share float64) float64 {
-	return metrics.CutOff(mapped(examples, func(e scored) float64 { return jury.Join(e.opinions)[kind] }), share)
+func threshold(ensemble *model.Ensemble, kind model.Kind, examples []scored, share float64) float64 {
+	return metrics.CutOff(mapped(examples, func(e scored) float64 { return ensemble.Join(e.opinions)[kind] }), share)
 }

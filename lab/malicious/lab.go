@@ -13,7 +13,6 @@ import (
 
 	"solward/lab/corpus"
 	"solward/lab/stages"
-	"solward/models/nn"
 )
 
 // A Lab holds the folders of one run.
@@ -30,7 +29,7 @@ func (l *Lab) shipped(name string) string { return filepath.Join(l.Weights, name
 
 func (l *Lab) logf(format string, values ...any) { fmt.Fprintf(l.Log, format+"\n", values...) }
 
-func (l *Lab) run(ctx context.Context, stage string, training nn.Training) error {
+func (l *Lab) run(ctx context.Context, stage string, training stages.Training) error {
 	return stages.Train(ctx, stage, l.cached(stage+".checkpoint"), l.Log, training)
 }
 

@@ -11,18 +11,18 @@ func matchedAUC[T exampled](items []T, score func(T) float64) float64 {
 	return metrics.ROC(mapped(items, score), labelsOf(items), weightsOf(items)).Area()
 }
 
-// flagged returns the share of the examples that the jury finds suspicious.
-func flagged(jury *model.Jury, examples []scored) metrics.Interval {
+// flagged returns the share of the examples that the ensemble finds suspicious.
+func flagged(ensemble *model.Ensemble, examples []scored) metrics.Interval {
 	count := 0
 	for _, e := range examples {
-		count += rank(jury.Judge(e.opinions).Suspicious())
+		count += rank(ensemble.Judge(e.opinions).Suspicious())
 	}
 	return metrics.Proportion(count, len(examples))
 }
 
 // logValidation shows what tuning may look at.
-func (l *Lab) logValidation(jury *model.Jury, unseen []scored) {
-	l.logf("jury: weights %.2f, thresholds %.2f", jury.Weights, jury.Thresholds)
+func (l *Lab) logValidation(ensemble *model.Ensemble, unseen []scored) {
+	l.logf("ensemble: weights %.2f, thresholds %.2f", ensemble.Weights, ensemble.Thresholds)
 	for kind := range model.Kinds {
 		informative := where(unseen, func(e *Example) bool { return e.informs(kind) })
 		positives := where(informative, func(e *Example) bool { return e.Malicious })
@@ -30,17 +30,17 @@ func (l *Lab) logValidation(jury *model.Jury, unseen []scored) {
 			continue
 		}
 		var alone []float64
-		for index := range jury.Weights {
+		for index := range ensemble.Weights {
 			alone = append(alone, matchedAUC(informative, func(e scored) float64 { return e.opinions[index][kind] }))
 		}
 		l.logf("%-14s AUC: each model %.3f, joint %.3f, verdict %.3f; recall %v of %d", kind, alone,
-			matchedAUC(informative, func(e scored) float64 { return jury.Join(e.opinions)[kind] }),
-			matchedAUC(informative, func(e scored) float64 { return jury.Judge(e.opinions).Score }),
-			flagged(jury, positives), len(positives))
+			matchedAUC(informative, func(e scored) float64 { return ensemble.Join(e.opinions)[kind] }),
+			matchedAUC(informative, func(e scored) float64 { return ensemble.Judge(e.opinions).Score }),
+			flagged(ensemble, positives), len(positives))
 	}
 	ordinary := where(unseen, func(e *Example) bool { return !e.Malicious })
-	l.logf("flagged: %v of the malicious, %v of the ordinary, %v of mainnet", flagged(jury, where(unseen, func(e *Example) bool { return e.Malicious })),
-		flagged(jury, ordinary), flagged(jury, where(ordinary, func(e *Example) bool { return e.Set == mainnet })))
+	l.logf("flagged: %v of the malicious, %v of the ordinary, %v of mainnet", flagged(ensemble, where(unseen, func(e *Example) bool { return e.Malicious })),
+		flagged(ensemble, ordinary), flagged(ensemble, where(ordinary, func(e *Example) bool { return e.Set == mainnet })))
 }
 
 // logCensus counts the malicious and the ordinary examples of each split by era.

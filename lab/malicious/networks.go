@@ -26,13 +26,13 @@ func fitNetworks(contracts []*contract) *model.Networks {
 	}
 	weights := trainingWeights(contracts)
 	fit := func(keep func(*contract) bool) model.Network {
-		var sample model.Sample
+		var sample observations
 		for index, c := range contracts {
 			if keep(c) {
 				sample.Rows, sample.Weights = append(sample.Rows, networks.Observe(c.code)), append(sample.Weights, weights[index])
 			}
 		}
-		return model.FitNetwork(sample)
+		return fitNetwork(sample)
 	}
 	networks.Ordinary = fit(func(c *contract) bool { return !c.Malicious })
 	networks.Malicious = fit(func(c *contract) bool { return c.Malicious })

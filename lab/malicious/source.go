@@ -23,7 +23,7 @@ const (
 	sourceTokens = 2500
 )
 
-// TrainSource trains the models that read source, and fits their jury on the validation split.
+// TrainSource trains the models that read source, and fits their ensemble on the validation split.
 func (l *Lab) TrainSource(ctx context.Context) error {
 	params := nn.NewParams(1)
 	reader, err := model.NewSourceReader(params)
@@ -50,35 +50,35 @@ func (l *Lab) TrainSource(ctx context.Context) error {
 		return err
 	}
 	unseen := all.score(&model.SourceModel{Reader: reader, Patterns: patterns}, validation)
-	jury, err := fitSourceJury(unseen)
+	ensemble, err := fitSourceEnsemble(unseen)
 	if err != nil {
 		return err
 	}
-	l.logValidation(jury, unseen)
+	l.logValidation(ensemble, unseen)
 	return errors.Join(
 		os.WriteFile(l.shipped(model.AdaptersFile), adapters, 0o600),
-		stages.Save(l.shipped(model.SourcePatternsFile), patternParams), saveValue(l.shipped(model.SourceJuryFile), jury))
+		stages.Save(l.shipped(model.SourcePatternsFile), patternParams), saveValue(l.shipped(model.SourceEnsembleFile), ensemble))
 }
 
-// fitSourceJury reports every kind from the same odds. One split has too few sources to give each kind its own share.
-func fitSourceJury(unseen []scored) (*model.Jury, error) {
-	jury, err := fitJury(unseen)
+// fitSourceEnsemble reports every kind from the same odds. One split has too few sources to give each kind its own share.
+func fitSourceEnsemble(unseen []scored) (*model.Ensemble, error) {
+	ensemble, err := fitEnsemble(unseen)
 	if err != nil {
 		return nil, err
 	}
 	// No bot has source.
-	jury.Thresholds[model.Bot] = math.Inf(1)
+	ensemble.Thresholds[model.Bot] = math.Inf(1)
 	margins := mapped(where(unseen, func(e *Example) bool { return !e.Malicious }), func(e scored) float64 {
-		_, margin := jury.Closest(e.opinions)
+		_, margin := ensemble.Closest(e.opinions)
 		return margin
 	})
-	floats.AddConst(metrics.CutOff(margins, allowedFlags), jury.Thresholds[:])
-	return jury, nil
+	floats.AddConst(metrics.CutOff(margins, allowedFlags), ensemble.Thresholds[:])
+	return ensemble, nil
 }
 
-func (s *sources) adaptation(reader *model.SourceReader, params *nn.Params, training []*source) nn.Training {
+func (s *sources) adaptation(reader *model.SourceReader, params *nn.Params, training []*source) stages.Training {
 	draw := balancedDraws(training)
-	return nn.Training{
+	return stages.Training{
 		Params: params, Steps: adapterSteps, Rate: 2e-3, Decay: 0.05,
 		Loss: func(tape *nn.Tape, random *rand.Rand) *nn.Tensor {
 			batch := draw(random)

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/plotutil"
 	"gonum.org/v1/plot/vg"
 
+	"solward/lab/quantum/trainers"
 	"solward/models/quantum"
 )
 
@@ -23,11 +24,11 @@ func PlotCurves(class RuleData, folder string) error {
 	for _, run := range []struct {
 		name     string
 		ansatz   quantum.Ansatz
-		settings quantum.Training
+		settings trainers.Training
 	}{
-		{"QNN", quantum.QNN(qnnQubits), workingTraining(128)},
-		{"VQC", quantum.VQC(), workingTraining(64)},
-		{"QNN at the paper's learning rate", quantum.QNN(qnnQubits), paperTraining()},
+		{"QNN", trainers.QNN(qnnQubits), workingTraining(128)},
+		{"VQC", trainers.VQC(), workingTraining(64)},
+		{"QNN at the paper's learning rate", trainers.QNN(qnnQubits), paperTraining()},
 	} {
 		var lossCurve, accuracyCurve plotter.XYs
 		run.settings.Seed = shippedSeed
@@ -36,7 +37,7 @@ func PlotCurves(class RuleData, folder string) error {
 			lossCurve = append(lossCurve, plotter.XY{X: float64(epoch), Y: loss})
 			accuracyCurve = append(accuracyCurve, plotter.XY{X: float64(epoch), Y: accuracy})
 		}
-		if _, err := quantum.TrainVariational(run.ansatz, task.train, run.settings); err != nil {
+		if _, err := trainers.TrainVariational(run.ansatz, task.train, run.settings); err != nil {
 			return err
 		}
 		losses, accuracies = append(losses, run.name, lossCurve), append(accuracies, run.name, accuracyCurve)

@@ -6,14 +6,15 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"solward/models/classical"
+	"solward/lab/learn"
+	"solward/lab/quantum/trainers"
 	"solward/models/quantum"
 )
 
 // A gridPoint is one setting of the QNN, and how it did on validation.
 type gridPoint struct {
 	layers         int
-	settings       quantum.Training
+	settings       trainers.Training
 	loss, accuracy float64
 }
 
@@ -22,7 +23,7 @@ var gridEpochs = []int{100, 200, 300, 400, 500}
 
 // paperGrid returns every combination of the paper's section 4.1, apart from the epochs.
 func paperGrid() []gridPoint {
-	grid := []gridPoint{{settings: quantum.Training{Epochs: slices.Max(gridEpochs), Steps: paperSteps, Seed: shippedSeed}}}
+	grid := []gridPoint{{settings: trainers.Training{Epochs: slices.Max(gridEpochs), Steps: paperSteps, Seed: shippedSeed}}}
 	vary := func(set func(point *gridPoint, value float64), values ...float64) {
 		var wider []gridPoint
 		for _, point := range grid {
@@ -80,14 +81,14 @@ func (t paperTask) try(point gridPoint) (best gridPoint, err error) {
 			}
 		}
 	}
-	_, err = quantum.TrainVariational(quantum.Ansatz{Reuploads: true, Qubits: qnnQubits, Layers: point.layers}, t.train, settings)
+	_, err = trainers.TrainVariational(quantum.Ansatz{Reuploads: true, Qubits: qnnQubits, Layers: point.layers}, t.train, settings)
 	return best, err
 }
 
-func assess(model decider, data classical.Data) (loss, accuracy float64) {
+func assess(model decider, data learn.Data) (loss, accuracy float64) {
 	for i, row := range data.Rows {
 		margin := model.Decide(row)
-		loss += quantum.Loss(margin, data.Labels[i])
+		loss += trainers.Loss(margin, data.Labels[i])
 		if margin > 0 == data.Labels[i] {
 			accuracy++
 		}

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"solward/lab/learn"
 	"solward/models/classical"
 	"solward/models/weakness"
 )
@@ -24,7 +25,7 @@ func fitInputs(rule RuleData) (weakness.Inputs, error) {
 		inputs.Opcodes = &classical.PCA{Components: make([][]float64, opcodeComponents)}
 		return inputs, nil
 	}
-	byLabel := classical.Data{Weights: balancedWeights(rule.Train)}
+	byLabel := learn.Data{Weights: balancedWeights(rule.Train)}
 	evidence := byLabel
 	var modern, large []bool
 	var sizes []float64
@@ -42,17 +43,17 @@ func fitInputs(rule RuleData) (weakness.Inputs, error) {
 	}
 	byAge, bySize := byLabel, byLabel
 	byAge.Labels, bySize.Labels = modern, large
-	varying := slices.DeleteFunc(classical.Varying(byLabel, 1e-5), isPlumbing)
+	varying := slices.DeleteFunc(learn.Varying(byLabel, 1e-5), isPlumbing)
 	if len(varying) == 0 {
 		inputs.Opcodes = &classical.PCA{Components: make([][]float64, opcodeComponents)}
 		return inputs, nil
 	}
-	chosen := classical.Best(varying, chosenOpcodes, func(feature int) float64 {
-		confounding := classical.MutualInformation(byAge, feature) + classical.MutualInformation(bySize, feature)
-		return classical.MutualInformation(byLabel, feature) - confounding
+	chosen := learn.Best(varying, chosenOpcodes, func(feature int) float64 {
+		confounding := learn.MutualInformation(byAge, feature) + learn.MutualInformation(bySize, feature)
+		return learn.MutualInformation(byLabel, feature) - confounding
 	})
 	var err error
-	inputs.Opcodes, err = classical.FitPCA(byLabel, chosen, opcodeComponents)
+	inputs.Opcodes, err = learn.FitPCA(byLabel, chosen, opcodeComponents)
 	return inputs, err
 }
 

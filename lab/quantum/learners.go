@@ -3,7 +3,8 @@ package quantum
 import (
 	"math"
 
-	"solward/models/classical"
+	"solward/lab/learn"
+	"solward/lab/quantum/trainers"
 	"solward/models/quantum"
 	"solward/models/weakness"
 )
@@ -14,7 +15,7 @@ type decider interface{ Decide(row []float64) float64 }
 // A learner is one kind of model with its settings.
 type learner struct {
 	name  string
-	train func(data classical.Data, seed uint64) (decider, error)
+	train func(data learn.Data, seed uint64) (decider, error)
 }
 
 const (
@@ -25,41 +26,41 @@ const (
 
 // circuitLearners returns the product's four circuits, indexed by weakness.Model.
 func circuitLearners() [weakness.Vote]learner {
-	settings := quantum.Training{Epochs: 30, Steps: 20, Batch: 128, LearningRate: 0.05, Decay: 0.92, L2: 1e-3, Dense: true}
+	settings := trainers.Training{Epochs: 30, Steps: 20, Batch: 128, LearningRate: 0.05, Decay: 0.92, L2: 1e-3, Dense: true}
 	smallBatches := settings
 	smallBatches.Batch = 64
 	return [...]learner{
-		weakness.QNN:  variationalLearner("QNN", quantum.QNN(qnnQubits), settings),
-		weakness.VQC:  variationalLearner("VQC", quantum.VQC(), smallBatches),
-		weakness.QSVM: svmLearner("QSVM", quantum.SVMTraining{C: svmC, Draws: 1200}),
+		weakness.QNN:  variationalLearner("QNN", trainers.QNN(qnnQubits), settings),
+		weakness.VQC:  variationalLearner("VQC", trainers.VQC(), smallBatches),
+		weakness.QSVM: svmLearner("QSVM", trainers.SVMTraining{C: svmC, Draws: 1200}),
 		weakness.QRF:  forestLearner(),
 	}
 }
 
-func variationalLearner(name string, ansatz quantum.Ansatz, settings quantum.Training) learner {
-	return learner{name, func(data classical.Data, seed uint64) (decider, error) {
+func variationalLearner(name string, ansatz quantum.Ansatz, settings trainers.Training) learner {
+	return learner{name, func(data learn.Data, seed uint64) (decider, error) {
 		seeded := settings
 		seeded.Seed = seed
-		return quantum.TrainVariational(ansatz, data, seeded)
+		return trainers.TrainVariational(ansatz, data, seeded)
 	}}
 }
 
-func svmLearner(name string, settings quantum.SVMTraining) learner {
-	return learner{name, func(data classical.Data, seed uint64) (decider, error) {
+func svmLearner(name string, settings trainers.SVMTraining) learner {
+	return learner{name, func(data learn.Data, seed uint64) (decider, error) {
 		seeded := settings
 		seeded.Seed = seed
-		return quantum.TrainQSVM(informativeMap(data), data, seeded)
+		return trainers.TrainQSVM(informativeMap(data), data, seeded)
 	}}
 }
 
 // informativeMap encodes the features that tell most of the label, and turns further for those that tell more.
-func informativeMap(data classical.Data) quantum.FeatureMap {
+func informativeMap(data learn.Data) quantum.FeatureMap {
 	const widest, narrowest = 2.0, 0.4
 	features, information := make([]int, data.Width()), make([]float64, data.Width())
 	for feature := range features {
-		features[feature], information[feature] = feature, classical.MutualInformation(data, feature)
+		features[feature], information[feature] = feature, learn.MutualInformation(data, feature)
 	}
-	featureMap := quantum.FeatureMap{Features: classical.Best(features, svmQubits, func(feature int) float64 { return information[feature] })}
+	featureMap := quantum.FeatureMap{Features: learn.Best(features, svmQubits, func(feature int) float64 { return information[feature] })}
 	most := max(information[featureMap.Features[0]], 1e-9)
 	for _, feature := range featureMap.Features {
 		featureMap.Scales = append(featureMap.Scales, max(narrowest, widest*math.Sqrt(information[feature]/most)))
@@ -68,7 +69,7 @@ func informativeMap(data classical.Data) quantum.FeatureMap {
 }
 
 func forestLearner() learner {
-	return learner{"QRF", func(data classical.Data, seed uint64) (decider, error) { return quantum.TrainForest(data, seed) }}
+	return learner{"QRF", func(data learn.Data, seed uint64) (decider, error) { return trainers.TrainForest(data, seed) }}
 }
 
 // A baseline is a classical model, with its probability stretched to a margin between -1 and 1.
@@ -80,14 +81,14 @@ func (b baseline) Decide(row []float64) float64 { return 2*b.model.Predict(row) 
 
 func classicalLearners() []learner {
 	return []learner{
-		{"Logistic regression", func(data classical.Data, _ uint64) (decider, error) {
-			model, err := classical.FitLogistic(data, 1)
+		{"Logistic regression", func(data learn.Data, _ uint64) (decider, error) {
+			model, err := learn.FitLogistic(data, 1)
 			return baseline{model}, err
 		}},
-		{"Boosted trees", func(data classical.Data, seed uint64) (decider, error) {
-			settings := classical.DefaultBoosting()
+		{"Boosted trees", func(data learn.Data, seed uint64) (decider, error) {
+			settings := learn.DefaultBoosting()
 			settings.Depth, settings.MinChildWeight, settings.RowShare, settings.Seed = 4, 5, 0.8, seed
-			model, err := classical.FitTrees(data, settings)
+			model, err := learn.FitTrees(data, settings)
 			return baseline{model}, err
 		}},
 	}

@@ -5,7 +5,8 @@ import (
 	"math"
 	"strings"
 
-	"solward/models/classical"
+	"solward/lab/learn"
+	"solward/lab/quantum/trainers"
 	"solward/models/quantum"
 	"solward/models/weakness"
 )
@@ -21,7 +22,7 @@ var published = map[string]string{
 // A paperTask is one class of the paper's experiment, reduced to principal components of the opcode counts.
 type paperTask struct {
 	class                   string
-	train, validation, test classical.Data
+	train, validation, test learn.Data
 }
 
 func newPaperTask(rule RuleData) (paperTask, error) {
@@ -34,15 +35,15 @@ func newPaperTask(rule RuleData) (paperTask, error) {
 		return paperTask{}, fmt.Errorf("a split has no function of the class %s", rule.Rule)
 	}
 	task := paperTask{rule.Rule, logCounts(rule.Train), logCounts(rule.Validation), logCounts(test)}
-	chosen := classical.Best(classical.Varying(task.train, 0.01), informative, func(feature int) float64 {
-		return classical.MutualInformation(task.train, feature)
+	chosen := learn.Best(learn.Varying(task.train, 0.01), informative, func(feature int) float64 {
+		return learn.MutualInformation(task.train, feature)
 	})
-	pca, err := classical.FitPCA(task.train, chosen, components)
+	pca, err := learn.FitPCA(task.train, chosen, components)
 	if err != nil {
 		return task, err
 	}
 	inputs := weakness.Inputs{Opcodes: pca}
-	for _, split := range []classical.Data{task.train, task.validation, task.test} {
+	for _, split := range []learn.Data{task.train, task.validation, task.test} {
 		for i, row := range split.Rows {
 			split.Rows[i] = inputs.Row(nil, row)
 		}
@@ -51,12 +52,12 @@ func newPaperTask(rule RuleData) (paperTask, error) {
 }
 
 // logCounts gives both labels the same weight.
-func logCounts(examples []Example) classical.Data {
+func logCounts(examples []Example) learn.Data {
 	sizes := map[bool]float64{}
 	for _, example := range examples {
 		sizes[example.Positive]++
 	}
-	var data classical.Data
+	var data learn.Data
 	for _, example := range examples {
 		row := make([]float64, len(example.Opcodes))
 		for i, count := range example.Opcodes {
@@ -71,12 +72,12 @@ func logCounts(examples []Example) classical.Data {
 const paperSteps = 16
 
 // paperTraining holds the settings of the paper's table 4.
-func paperTraining() quantum.Training {
-	return quantum.Training{Epochs: 100, Steps: paperSteps, Batch: 128, LearningRate: 1e-5, Decay: 0.97, L2: 1e-3, Dropout: 0.1}
+func paperTraining() trainers.Training {
+	return trainers.Training{Epochs: 100, Steps: paperSteps, Batch: 128, LearningRate: 1e-5, Decay: 0.97, L2: 1e-3, Dropout: 0.1}
 }
 
 // workingTraining is paperTraining with a learning rate that moves the angles, and batches of that size.
-func workingTraining(batch int) quantum.Training {
+func workingTraining(batch int) trainers.Training {
 	settings := paperTraining()
 	settings.LearningRate, settings.Batch = 0.02, batch
 	return settings
@@ -84,16 +85,16 @@ func workingTraining(batch int) quantum.Training {
 
 func paperLearners() []learner {
 	return append([]learner{
-		variationalLearner("QNN", quantum.QNN(qnnQubits), workingTraining(128)),
-		variationalLearner("QNN at the paper's learning rate", quantum.QNN(qnnQubits), paperTraining()),
-		variationalLearner("VQC", quantum.VQC(), workingTraining(64)),
-		svmLearner("QSVM", quantum.SVMTraining{C: svmC, Draws: 1200}),
-		svmLearner("QSVM by annealing", quantum.SVMTraining{C: svmC, Draws: 300, Anneal: true}),
+		variationalLearner("QNN", trainers.QNN(qnnQubits), workingTraining(128)),
+		variationalLearner("QNN at the paper's learning rate", trainers.QNN(qnnQubits), paperTraining()),
+		variationalLearner("VQC", trainers.VQC(), workingTraining(64)),
+		svmLearner("QSVM", trainers.SVMTraining{C: svmC, Draws: 1200}),
+		svmLearner("QSVM by annealing", trainers.SVMTraining{C: svmC, Draws: 300, Anneal: true}),
 		forestLearner(),
 	}, classicalLearners()...)
 }
 
-func predict(decide func([]float64) float64, data classical.Data) []bool {
+func predict(decide func([]float64) float64, data learn.Data) []bool {
 	predictions := make([]bool, len(data.Rows))
 	for i, row := range data.Rows {
 		predictions[i] = decide(row) > 0

@@ -14,8 +14,8 @@ import (
 	"github.com/ethereum/go-ethereum/core/vm"
 
 	"solward/analyzers/rules"
+	"solward/lab/learn"
 	labelled "solward/lab/weakness"
-	"solward/models/classical"
 	"solward/models/quantum"
 	"solward/models/weakness"
 )
@@ -88,7 +88,7 @@ func TestNoThresholdHidesATextbookCandidate(t *testing.T) {
 }
 
 func TestRescalingUndoesAShrunkenMargin(t *testing.T) {
-	exact := baseline{&classical.Logistic{Weights: []float64{1}}}
+	exact := baseline{&learn.Logistic{Weights: []float64{1}}}
 	corrected := rescaled(func(row []float64) float64 { return exact.Decide(row)/3 - 0.4 }, exact, [][]float64{{-1}, {2}})
 	if got, want := corrected([]float64{0.5}), exact.Decide([]float64{0.5}); math.Abs(got-want) > 1e-12 {
 		t.Errorf("margin = %v, want %v", got, want)

@@ -17,6 +17,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"solward/lab/metrics"
+	"solward/lab/quantum/trainers"
 	"solward/models/quantum"
 )
 
@@ -67,7 +68,7 @@ func CompareSpeed(ctx context.Context, python string, out io.Writer) (err error)
 
 func newSpeedJob(qubits, batch int, withGradients bool) speedJob {
 	job := speedJob{WithGradients: withGradients}
-	job.Circuit, _ = quantum.QNN(qubits).Circuit()
+	job.Circuit, _ = trainers.QNN(qubits).Circuit()
 	random := rand.New(rand.NewPCG(1, 0))
 	for range batch {
 		job.Angles = append(job.Angles, uniformRow(job.Circuit.Rotations(), random))

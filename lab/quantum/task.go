@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"solward/models/classical"
+	"solward/lab/learn"
 	"solward/models/weakness"
 )
 
@@ -18,8 +18,8 @@ type task struct {
 	rule   RuleData
 	inputs weakness.Inputs
 	// labelled and anchors are for training.
-	labelled, anchors classical.Data
-	validation        classical.Data
+	labelled, anchors learn.Data
+	validation        learn.Data
 	seed              uint64
 }
 
@@ -84,9 +84,9 @@ func randomEvidence(width int, verdict bool, random *rand.Rand) []float64 {
 
 // training returns the labelled rows and the anchors, which get that share of the weight. The weights sum to the
 // number of rows.
-func (t *task) training(anchorShare float64) classical.Data {
-	var data classical.Data
-	add := func(part classical.Data, share float64) {
+func (t *task) training(anchorShare float64) learn.Data {
+	var data learn.Data
+	add := func(part learn.Data, share float64) {
 		total := floats.Sum(part.Weights)
 		for i := 0; i < len(part.Rows) && share > 0; i++ {
 			data.Add(part.Rows[i], part.Labels[i], share*part.Weights[i]/total)

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"solward/models/classical"
+	"solward/lab/learn"
 	"solward/models/weakness"
 )
 
@@ -92,7 +92,7 @@ type point struct {
 // textbook is the strength from which a rule has no doubt of its candidate.
 const textbook = 0.9
 
-func pointsOf(model decider, data classical.Data, scale float64) []point {
+func pointsOf(model decider, data learn.Data, scale float64) []point {
 	points := make([]point, len(data.Rows))
 	for i, row := range data.Rows {
 		points[i] = point{model.Decide(row), scale * data.Weights[i], data.Labels[i], row[0] >= textbook}
@@ -108,11 +108,11 @@ const anchorFamilies = 20
 func (t *task) calibrate(model decider) (fitted, error) {
 	validation, anchors := pointsOf(model, t.validation, 1), pointsOf(model, t.anchors, anchorFamilies)
 	all := slices.Concat(validation, anchors)
-	var margins classical.Data
+	var margins learn.Data
 	for _, p := range all {
 		margins.Add([]float64{p.margin}, p.positive, p.weight)
 	}
-	curve, err := classical.FitLogistic(margins, 0.3)
+	curve, err := learn.FitLogistic(margins, 0.3)
 	if err != nil {
 		return fitted{}, err
 	}

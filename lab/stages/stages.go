@@ -1,4 +1,4 @@
-// Package stages runs the named stages of a neural model's training, and saves what they produce.
+// Package stages trains neural models in named stages that resume from checkpoints, and saves what they produce.
 package stages
 
 import (
@@ -9,11 +9,10 @@ import (
 	"os"
 
 	"solward/lab/corpus"
-	"solward/models/nn"
 )
 
 // Train runs one stage, seeded by its name, with a checkpoint that it removes at the end.
-func Train(ctx context.Context, stage, checkpoint string, log io.Writer, training nn.Training) error {
+func Train(ctx context.Context, stage, checkpoint string, log io.Writer, training Training) error {
 	training.Checkpoint, training.Seed = checkpoint, corpus.Draw("train", stage)
 	training.Report = func(step int, loss float64) {
 		if step%500 == 0 || step == training.Steps {

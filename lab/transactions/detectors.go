@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"solward/lab/corpus"
+	"solward/lab/learn"
 	"solward/lab/metrics"
-	"solward/models/classical"
 	model "solward/models/transactions"
 )
 
@@ -137,7 +137,7 @@ func periodWeights(examples []*example) []float64 {
 
 // table returns the trees' training data, and a detector that has only its lists. Each example is there without
 // its receipt, and again with it if both classes have receipts, so that having one tells nothing.
-func table(examples []*example, calldata bool) (data classical.Data, lists *model.Detector) {
+func table(examples []*example, calldata bool) (data learn.Data, lists *model.Detector) {
 	words, shared, random := newVocabulary(examples), sharedFields(examples), rand.New(rand.NewPCG(1, 1))
 	add := func(part []*example, view func(model.Row) model.Row) {
 		for index, weight := range periodWeights(part) {
@@ -159,14 +159,14 @@ func table(examples []*example, calldata bool) (data classical.Data, lists *mode
 }
 
 // boosting is fixed for all kinds. With some thirty groups of a kind, tuning it would fit the folds.
-func boosting() classical.Boosting {
-	return classical.Boosting{Rounds: 300, Depth: 5, Bins: 255, LearningRate: 0.1, L2: 10, MinChildWeight: 5, RowShare: 1, FeatureShare: 0.5, Seed: 1}
+func boosting() learn.Boosting {
+	return learn.Boosting{Rounds: 300, Depth: 5, Bins: 255, LearningRate: 0.1, L2: 10, MinChildWeight: 5, RowShare: 1, FeatureShare: 0.5, Seed: 1}
 }
 
 func fitDetector(examples []*example, calldata bool) (*model.Detector, error) {
 	data, detector := table(examples, calldata)
 	var err error
-	detector.Trees, err = classical.FitTrees(data, boosting())
+	detector.Trees, err = learn.FitTrees(data, boosting())
 	return detector, err
 }
 

@@ -15,8 +15,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
 
+	"solward/lab/learn"
 	"solward/lab/metrics"
-	"solward/models/classical"
 	"solward/models/nn"
 	model "solward/models/transactions"
 )
@@ -65,7 +65,7 @@ func (l *Lab) drawImportance(path string, shipped *model.Model) error {
 			return err
 		}
 		for side, detector := range []*model.Detector{shipped.Detectors[index], without} {
-			bars, err := plotter.NewBarChart(plotter.Values(detector.Trees.Importance()), barWidth)
+			bars, err := plotter.NewBarChart(plotter.Values(learn.Importance(detector.Trees)), barWidth)
 			if err != nil {
 				return err
 			}
@@ -118,7 +118,7 @@ func (l *Lab) drawCodes(path string, autoencoder *model.Autoencoder) error {
 	for column := range columns {
 		columns[column] = column
 	}
-	components, err := classical.FitPCA(classical.Data{Rows: groups[0], Labels: make([]bool, len(groups[0]))}, columns[:], 2)
+	components, err := learn.FitPCA(learn.Data{Rows: groups[0], Labels: make([]bool, len(groups[0]))}, columns[:], 2)
 	if err != nil {
 		return err
 	}

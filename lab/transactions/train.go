@@ -15,6 +15,7 @@ import (
 
 	"solward/lab/corpus"
 	"solward/lab/metrics"
+	"solward/lab/stages"
 	"solward/models/nn"
 	model "solward/models/transactions"
 )
@@ -71,7 +72,7 @@ func (l *Lab) trainAutoencoder(ctx context.Context, stored *model.Stored) (err e
 		mean, deviation := stat.MeanStdDev(values, nil)
 		autoencoder.Scale.Row(0)[column], autoencoder.Scale.Row(1)[column] = float32(mean), float32(deviation)
 	}
-	err = nn.Training{
+	err = stages.Training{
 		Params: params, Steps: 6000, Rate: 5e-3, Seed: 1,
 		Loss: func(tape *nn.Tape, random *rand.Rand) *nn.Tensor {
 			rows := make([]model.Row, batch)

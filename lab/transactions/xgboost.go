@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"solward/lab/corpus"
-	"solward/models/classical"
+	"solward/lab/learn"
 )
 
 //go:embed oracle.py
@@ -44,7 +44,7 @@ func (l *Lab) CompareXGBoost(ctx context.Context, python string) error {
 				row := lists.Complete(e.row, e.words).WithoutReceipt()
 				return row[:]
 			})
-			trees, err := classical.FitTrees(data, settings)
+			trees, err := learn.FitTrees(data, settings)
 			if err != nil {
 				return err
 			}
@@ -67,7 +67,7 @@ func (l *Lab) CompareXGBoost(ctx context.Context, python string) error {
 	return nil
 }
 
-func runXGBoost(ctx context.Context, python string, settings classical.Boosting, data classical.Data, test [][]float64) (result xgboostResult, err error) {
+func runXGBoost(ctx context.Context, python string, settings learn.Boosting, data learn.Data, test [][]float64) (result xgboostResult, err error) {
 	job, err := json.Marshal(map[string]any{
 		"Settings": settings, "Training": withNulls(data.Rows), "Labels": data.Labels, "Weights": data.Weights, "Test": withNulls(test),
 	})

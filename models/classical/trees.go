@@ -3,8 +3,6 @@ package classical
 import (
 	"fmt"
 	"math"
-
-	"gonum.org/v1/gonum/floats"
 )
 
 // Trees is an ensemble of gradient-boosted trees for a binary label. NaN stands for a missing value.
@@ -38,7 +36,8 @@ func (n *Node) child(row []float64) int32 {
 	return n.Left + 1
 }
 
-func (t *Trees) leafValue(root int32, row []float64) float64 {
+// LeafValue returns what the tree at root adds to the log odds of a row.
+func (t *Trees) LeafValue(root int32, row []float64) float64 {
 	node := &t.Nodes[root]
 	for node.Left != 0 {
 		node = &t.Nodes[node.child(row)]
@@ -53,7 +52,7 @@ func (t *Trees) Predict(row []float64) float64 { return Sigmoid(t.LogOdds(row)) 
 func (t *Trees) LogOdds(row []float64) float64 {
 	logOdds := t.Base
 	for _, root := range t.Roots {
-		logOdds += t.leafValue(root, row)
+		logOdds += t.LeafValue(root, row)
 	}
 	return logOdds
 }
@@ -70,15 +69,6 @@ func (t *Trees) Contributions(row []float64) []float64 {
 		}
 	}
 	return contributions
-}
-
-// Importance returns each feature's share of the loss that all splits removed.
-func (t *Trees) Importance() []float64 {
-	shares := make([]float64, t.Width)
-	if total := floats.Sum(t.Gains); total > 0 {
-		floats.ScaleTo(shares, 1/total, t.Gains)
-	}
-	return shares
 }
 
 // Check refuses decoded trees that take another number of features, or on which Predict would crash or never end.

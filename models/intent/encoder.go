@@ -1,9 +1,6 @@
 package intent
 
 import (
-	"math/rand/v2"
-	"slices"
-
 	"solward/models/nn"
 )
 
@@ -14,17 +11,19 @@ const (
 	overlap = 16
 )
 
-// An embedding gives each token the sum of the vectors of its subword and its tags.
-type embedding struct {
-	subwords, roles, uses, reaches *nn.Tensor
+// An Embedding gives each token the sum of the vectors of its subword and its tags.
+type Embedding struct {
+	// Subwords holds one row per subword.
+	Subwords             *nn.Tensor
+	roles, uses, reaches *nn.Tensor
 	// clues holds the tables of subjects, scopes and duties, or nothing.
 	clues []*nn.Tensor
 }
 
-// addClues makes the embedding read the clues. Their vectors start small, so that pre-trained weights keep their meaning.
-func (e *embedding) addClues(params *nn.Params) {
+// AddClues makes the embedding read the clues. Their vectors start small, so that pre-trained weights keep their meaning.
+func (e *Embedding) AddClues(params *nn.Params) {
 	const deviation = 0.03
-	width := e.subwords.Cols
+	width := e.Subwords.Cols
 	e.clues = []*nn.Tensor{
 		params.Normal("subjects", int(subjectCount), width, deviation),
 		params.Normal("scopes", int(scopeCount), width, deviation),
@@ -32,16 +31,18 @@ func (e *embedding) addClues(params *nn.Params) {
 	}
 }
 
-func newEmbedding(params *nn.Params, width int, deviation float64) embedding {
-	return embedding{
-		subwords: params.Normal("subwords", VocabularySize, width, deviation),
+// NewEmbedding adds the weights of an embedding to params.
+func NewEmbedding(params *nn.Params, width int, deviation float64) Embedding {
+	return Embedding{
+		Subwords: params.Normal("subwords", VocabularySize, width, deviation),
 		roles:    params.Normal("roles", 2*int(roleCount), width, deviation/2),
 		uses:     params.Normal("uses", int(useCount), width, deviation/2),
 		reaches:  params.Normal("reaches", int(reachCount), width, deviation/4),
 	}
 }
 
-func (e embedding) apply(tape *nn.Tape, sequences []Sequence) (rows *nn.Tensor, lengths []int) {
+// Apply returns one row per token, and the length of each sequence.
+func (e Embedding) Apply(tape *nn.Tape, sequences []Sequence) (rows *nn.Tensor, lengths []int) {
 	var ids, roles, uses, reaches, subjects, scopes, duties []int
 	for _, sequence := range sequences {
 		lengths = append(lengths, len(sequence))
@@ -51,13 +52,13 @@ func (e embedding) apply(tape *nn.Tape, sequences []Sequence) (rows *nn.Tensor, 
 			subjects, scopes, duties = append(subjects, int(token.Subject)), append(scopes, int(token.Scope)), append(duties, int(token.Duty))
 		}
 	}
-	tables := append([]*nn.Tensor{e.subwords, e.roles, e.uses, e.reaches}, e.clues...)
+	tables := append([]*nn.Tensor{e.Subwords, e.roles, e.uses, e.reaches}, e.clues...)
 	return tape.GatherSum(tables, [][]int{ids, roles, uses, reaches, subjects, scopes, duties}[:len(tables)]...), lengths
 }
 
 // An Encoder is a BERT-style transformer that turns a function into one vector.
 type Encoder struct {
-	embedding
+	Embedding
 	positions *nn.Tensor
 	stack     *nn.Transformer
 }
@@ -65,7 +66,7 @@ type Encoder struct {
 // NewEncoder adds the weights of an encoder to params.
 func NewEncoder(params *nn.Params) *Encoder {
 	return &Encoder{
-		embedding: newEmbedding(params, Width, 0.1),
+		Embedding: NewEmbedding(params, Width, 0.1),
 		positions: params.Sinusoids("positions", Window, Width, 0.15),
 		stack:     params.Transformer("encoder", nn.Shape{Layers: 2, Width: Width, Heads: 4, FeedForward: 256}),
 	}
@@ -73,7 +74,7 @@ func NewEncoder(params *nn.Params) *Encoder {
 
 // Adapt returns an encoder that shares e's weights and has low-rank adapters, which it adds to params.
 func (e *Encoder) Adapt(params *nn.Params, rank int) *Encoder {
-	return &Encoder{e.embedding, e.positions, params.AdaptTransformer("adapter", e.stack, rank)}
+	return &Encoder{e.Embedding, e.positions, params.AdaptTransformer("adapter", e.stack, rank)}
 }
 
 // Windows covers a sequence with as few windows as possible, of about equal length.
@@ -89,8 +90,9 @@ func Windows[S ~[]T, T any](sequence S) []S {
 	return windows
 }
 
-func (e *Encoder) read(tape *nn.Tape, windows []Sequence) *nn.Tensor {
-	rows, lengths := e.apply(tape, windows)
+// Read returns one row per token of windows that are no longer than Window.
+func (e *Encoder) Read(tape *nn.Tape, windows []Sequence) *nn.Tensor {
+	rows, lengths := e.Apply(tape, windows)
 	return e.stack.Apply(tape, tape.Add(rows, tape.Gather(e.positions, nn.Positions(lengths))), lengths)
 }
 
@@ -109,42 +111,5 @@ func (e *Encoder) Tokens(tape *nn.Tape, functions []Sequence) (*nn.Tensor, []int
 			lengths[index] += len(window)
 		}
 	}
-	return e.read(tape, windows), lengths
-}
-
-// A Pretrainer is the head that guesses masked subwords. It shares its output matrix with the embeddings.
-type Pretrainer struct {
-	encoder *Encoder
-	dense   *nn.Linear
-	norm    *nn.Norm
-	bias    *nn.Tensor
-}
-
-// NewPretrainer adds the weights of the head to params.
-func NewPretrainer(params *nn.Params, encoder *Encoder) *Pretrainer {
-	return &Pretrainer{encoder, params.Linear("guess", Width, Width), params.Norm("guess.norm", Width), params.Constant("guess.subwords", 1, VocabularySize, 0)}
-}
-
-// Loss is BERT's masked language modelling. Of 15% of the tokens, eight in ten are masked, one is replaced and one is kept.
-func (p *Pretrainer) Loss(tape *nn.Tape, random *rand.Rand, windows []Sequence) *nn.Tensor {
-	var rows, answers []int
-	masked, row := make([]Sequence, len(windows)), 0
-	for index, window := range windows {
-		masked[index] = slices.Clone(window)
-		for position, token := range window {
-			if random.Float64() >= 0.15 {
-				continue
-			}
-			rows, answers = append(rows, row+position), append(answers, int(token.ID))
-			if draw := random.IntN(10); draw < 8 {
-				// The tags would give away much of the answer.
-				masked[index][position] = Token{ID: maskID, Reach: token.Reach}
-			} else if draw == 8 {
-				masked[index][position].ID = uint16(random.IntN(VocabularySize))
-			}
-		}
-		row += len(window)
-	}
-	hidden := p.norm.Apply(tape, tape.GELU(p.dense.Apply(tape, tape.Gather(p.encoder.read(tape, masked), rows))))
-	return tape.CrossEntropy(tape.Affine(hidden, tape.Transpose(p.encoder.subwords), p.bias), answers)
+	return e.Read(tape, windows), lengths
 }

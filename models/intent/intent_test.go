@@ -29,18 +29,11 @@ func TestPartsIgnoreNamingStyle(t *testing.T) {
 	}
 }
 
-func TestTokenizerLearnsFrequentPairsFirst(t *testing.T) {
-	tokenizer := TrainTokenizer(map[string]int{"fee": 5, "feed": 2, "tax": 1})
-	if want := []pair{{'e', 'e'}, {'f', firstMergeID}, {firstMergeID + 1, 'd'}}; !slices.Equal(tokenizer.merges[:3], want) {
-		t.Errorf("merges %v, want %v first", tokenizer.merges, want)
-	}
-}
-
 func spell(tokenizer *Tokenizer, id uint16) string {
-	if id < maskID {
+	if id < MaskID {
 		return string([]byte{byte(id)})
 	}
-	halves := tokenizer.merges[id-firstMergeID]
+	halves := tokenizer.merges[id-FirstMergeID]
 	return spell(tokenizer, halves[0]) + spell(tokenizer, halves[1])
 }
 
@@ -84,17 +77,15 @@ func TestWindowsCoverEveryToken(t *testing.T) {
 
 func untrained(name string) *Model {
 	params := nn.NewParams(1)
-	return New(name, TrainTokenizer(nil), params, params, params)
+	return New(name, NewTokenizer(nil), params, params, params)
 }
 
 func TestTheEndOfALongContractCounts(t *testing.T) {
 	long := strings.Repeat("a = b ; ", Window)
 	functions := slices.Repeat([]Function{functionOf("return 1 ;")}, 2*MaxFunctions)
-	for _, name := range []string{V1, V2} {
-		model := untrained(name)
-		if model.Predict(append(functions, functionOf(long+"x"))).Scores == model.Predict(append(functions, functionOf(long+"y"))).Scores {
-			t.Errorf("%s ignores the last word of the last function", name)
-		}
+	model := untrained(V2)
+	if model.Predict(append(functions, functionOf(long+"x"))).Scores == model.Predict(append(functions, functionOf(long+"y"))).Scores {
+		t.Error("the last word of the last function is ignored")
 	}
 }
 

@@ -15,7 +15,6 @@ import (
 
 // The names of the models, which are also those of their files.
 const (
-	V1 = "smart-intent-v1"
 	V2 = "smart-intent-v2"
 	// Pretrained is the encoder as masked language modelling left it.
 	Pretrained = "pretrained-encoder"
@@ -42,20 +41,19 @@ type Model struct {
 	vectors map[string][]float32
 }
 
-// New adds the weights of a model to three sets, which may be the same. Every name but V1 gives the layers of V2.
+// New adds the weights of a model to three sets, which may be the same.
 func New(name string, tokenizer *Tokenizer, encoder, clues, classifier *nn.Params) *Model {
-	model := &Model{Name: name, Tokenizer: tokenizer, vectors: map[string][]float32{}}
-	if name == V1 {
-		bag := NewBag(encoder)
-		bag.addClues(clues)
-		model.Encoder, model.Width = bag, bagWidth
-	} else {
-		transformer := NewEncoder(encoder)
-		transformer.addClues(clues)
-		model.Encoder, model.Width = transformer, Width
+	transformer := NewEncoder(encoder)
+	transformer.AddClues(clues)
+	return Assemble(name, tokenizer, transformer, Width, classifier)
+}
+
+// Assemble adds the weights of a classifier to params, for an encoder whose vectors have that width.
+func Assemble(name string, tokenizer *Tokenizer, encoder FunctionEncoder, width int, params *nn.Params) *Model {
+	return &Model{
+		Name: name, Tokenizer: tokenizer, Encoder: encoder, Classifier: NewClassifier(params, width), Width: width,
+		vectors: map[string][]float32{},
 	}
-	model.Classifier = NewClassifier(classifier, model.Width)
-	return model
 }
 
 // Embedded returns the folder of weights that ships in the program.
@@ -166,4 +164,8 @@ func (p *Prediction) Driver(intent Intent) int {
 		effects[row] = blas32.Dot(slope, asVector(vectors.Row(row))) - blas32.Dot(slope, mean)
 	}
 	return slices.Index(effects, slices.Max(effects))
+}
+
+func asVector(values []float32) blas32.Vector {
+	return blas32.Vector{N: len(values), Inc: 1, Data: values}
 }

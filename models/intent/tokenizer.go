@@ -11,8 +11,10 @@ import (
 const VocabularySize = 2048
 
 const (
-	maskID       = 256
-	firstMergeID = 257
+	// MaskID stands for a hidden subword in pre-training.
+	MaskID = 256
+	// FirstMergeID is the subword that the first merge makes.
+	FirstMergeID = 257
 	// longestPart bounds the quadratic cost of merging. A longer run of letters is split.
 	longestPart = 24
 
@@ -41,20 +43,22 @@ func (s Sequence) Key() string {
 	return string(key)
 }
 
-type pair [2]uint16
+// A Pair is two neighbouring subwords.
+type Pair [2]uint16
 
 // A Tokenizer is a byte-pair encoding of the lower-case parts of names. It is safe for concurrent use.
 type Tokenizer struct {
-	merges []pair
-	merged map[pair]uint16
+	merges []Pair
+	merged map[Pair]uint16
 	// whole holds the subwords that encode to themselves, which most parts are.
 	whole map[string]uint16
 }
 
-func newTokenizer(merges []pair) *Tokenizer {
-	t := &Tokenizer{merges: merges, merged: map[pair]uint16{}, whole: map[string]uint16{}}
-	texts := make([]string, firstMergeID)
-	for id := range maskID {
+// NewTokenizer returns the tokenizer that applies these merges in order.
+func NewTokenizer(merges []Pair) *Tokenizer {
+	t := &Tokenizer{merges: merges, merged: map[Pair]uint16{}, whole: map[string]uint16{}}
+	texts := make([]string, FirstMergeID)
+	for id := range MaskID {
 		texts[id] = string([]byte{byte(id)})
 	}
 	for _, merge := range merges {
@@ -94,22 +98,23 @@ func (t *Tokenizer) Encode(function Function) Sequence {
 
 // merge applies the merges in the order in which they were learned.
 func (t *Tokenizer) merge(part string) []uint16 {
-	ids := byteIDs(part)
+	ids := ByteIDs(part)
 	for {
-		best, earliest := pair{}, uint16(VocabularySize)
+		best, earliest := Pair{}, uint16(VocabularySize)
 		for index := 1; index < len(ids); index++ {
-			if id, known := t.merged[pair(ids[index-1:])]; known && id < earliest {
-				best, earliest = pair(ids[index-1:]), id
+			if id, known := t.merged[Pair(ids[index-1:])]; known && id < earliest {
+				best, earliest = Pair(ids[index-1:]), id
 			}
 		}
 		if earliest == VocabularySize {
 			return ids
 		}
-		ids = replacePair(ids, best, earliest)
+		ids = ReplacePair(ids, best, earliest)
 	}
 }
 
-func byteIDs(part string) []uint16 {
+// ByteIDs returns the subwords of a part before any merge.
+func ByteIDs(part string) []uint16 {
 	ids := make([]uint16, len(part))
 	for index := range ids {
 		ids[index] = uint16(part[index])
@@ -117,10 +122,11 @@ func byteIDs(part string) []uint16 {
 	return ids
 }
 
-func replacePair(ids []uint16, old pair, id uint16) []uint16 {
+// ReplacePair merges each occurrence of a pair, in place.
+func ReplacePair(ids []uint16, old Pair, id uint16) []uint16 {
 	kept := ids[:0]
 	for index := 0; index < len(ids); index++ {
-		if index+1 < len(ids) && pair(ids[index:]) == old {
+		if index+1 < len(ids) && Pair(ids[index:]) == old {
 			kept = append(kept, id)
 			index++
 		} else {
@@ -175,15 +181,15 @@ func (t *Tokenizer) UnmarshalBinary(data []byte) error {
 	if !known {
 		return errors.New("not a tokenizer of version 1")
 	}
-	var merges []pair
+	var merges []Pair
 	for line := range strings.Lines(text) {
-		var merge pair
+		var merge Pair
 		_, err := fmt.Sscan(line, &merge[0], &merge[1])
-		if id := firstMergeID + len(merges); err != nil || id >= VocabularySize || int(max(merge[0], merge[1])) >= id {
+		if id := FirstMergeID + len(merges); err != nil || id >= VocabularySize || int(max(merge[0], merge[1])) >= id {
 			return fmt.Errorf("the tokenizer has the impossible merge %q", line)
 		}
 		merges = append(merges, merge)
 	}
-	*t = *newTokenizer(merges)
+	*t = *NewTokenizer(merges)
 	return nil
 }

@@ -16,14 +16,16 @@ const (
 
 // A Decoder is a GPT-style transformer over commands.
 type Decoder struct {
-	commands, positions *nn.Tensor
-	stack               *nn.Transformer
+	// Commands holds one row per command.
+	Commands  *nn.Tensor
+	positions *nn.Tensor
+	stack     *nn.Transformer
 }
 
 // NewDecoder adds the weights of a decoder to params.
 func NewDecoder(params *nn.Params) *Decoder {
 	return &Decoder{
-		commands:  params.Normal("commands", vocabulary, decoderWidth, 0.1),
+		Commands:  params.Normal("commands", vocabulary, decoderWidth, 0.1),
 		positions: params.Sinusoids("positions", Window, decoderWidth, 0.15),
 		stack:     params.Transformer("decoder", nn.Shape{Layers: 2, Width: decoderWidth, Heads: 2, FeedForward: 128, Mask: nn.Causal}),
 	}
@@ -38,11 +40,12 @@ func Windows(commands []byte) [][]byte {
 	return windows
 }
 
-func (d *Decoder) read(tape *nn.Tape, windows ...[]byte) (rows *nn.Tensor, lengths []int) {
+// Read returns one row per command, and the length of each window.
+func (d *Decoder) Read(tape *nn.Tape, windows ...[]byte) (rows *nn.Tensor, lengths []int) {
 	for _, window := range windows {
 		lengths = append(lengths, len(window))
 	}
-	rows = tape.GatherSum([]*nn.Tensor{d.commands, d.positions}, asRows(slices.Concat(windows...)), nn.Positions(lengths))
+	rows = tape.GatherSum([]*nn.Tensor{d.Commands, d.positions}, asRows(slices.Concat(windows...)), nn.Positions(lengths))
 	return d.stack.Apply(tape, rows, lengths), lengths
 }
 
@@ -54,16 +57,9 @@ func asRows(commands []byte) []int {
 	return rows
 }
 
-// Surprise is the pre-training loss: the mean cross-entropy of each next command in a window of two or more.
-func (d *Decoder) Surprise(tape *nn.Tape, window []byte) *nn.Tensor {
-	rows, _ := d.read(tape, window[:len(window)-1])
-	logits := tape.Affine(rows, tape.Transpose(d.commands), nil)
-	return tape.CrossEntropy(logits, asRows(window[1:]))
-}
-
 // Summarize returns one row per window: the largest value of each feature over its commands.
 func (d *Decoder) Summarize(tape *nn.Tape, windows [][]byte) *nn.Tensor {
-	rows, lengths := d.read(tape, windows...)
+	rows, lengths := d.Read(tape, windows...)
 	return tape.MaxPool(rows, lengths)
 }
 

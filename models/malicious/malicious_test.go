@@ -3,7 +3,6 @@ package malicious
 import (
 	"bytes"
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -41,16 +40,16 @@ func TestWindowsCoverEveryCommandOnce(t *testing.T) {
 func TestTheDecoderDoesNotSeeAhead(t *testing.T) {
 	decoder, tape := NewDecoder(nn.NewParams(1)), nn.Infer()
 	defer tape.Release()
-	first, _ := decoder.read(tape, []byte{1, 2, 3})
-	second, _ := decoder.read(tape, []byte{1, 2, 9})
+	first, _ := decoder.Read(tape, []byte{1, 2, 3})
+	second, _ := decoder.Read(tape, []byte{1, 2, 9})
 	if !slices.Equal(first.Row(1), second.Row(1)) || slices.Equal(first.Row(2), second.Row(2)) {
 		t.Error("a command must change its own row and no earlier one")
 	}
 }
 
 func TestTheVerdictTurnsAtTheKindsOwnThreshold(t *testing.T) {
-	jury := Jury{Weights: []float64{1, 2}, Thresholds: Logits{Ponzi: -1, RugPull: 5, Bot: math.Inf(1)}}
-	if got := jury.Judge([]Logits{{Ponzi: 1, RugPull: 4, Honeypot: -1, Bot: 99}, {Ponzi: -1}}); got != (Verdict{Ponzi, 0.5}) || !got.Suspicious() {
+	ensemble := Ensemble{Weights: []float64{1, 2}, Thresholds: Logits{Ponzi: -1, RugPull: 5, Bot: math.Inf(1)}}
+	if got := ensemble.Judge([]Logits{{Ponzi: 1, RugPull: 4, Honeypot: -1, Bot: 99}, {Ponzi: -1}}); got != (Verdict{Ponzi, 0.5}) || !got.Suspicious() {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -69,31 +68,5 @@ func TestOnlyTheSecondBagOfSourceSeesNames(t *testing.T) {
 	renamed := SourceBags([]intent.Sequence{{{ID: 1}, {ID: 7, Role: intent.MapToFlag}, {ID: 8, Role: intent.MapToFlag + intent.StateOther + 1}, {ID: 3}}})
 	if len(plain[0].Buckets) != 1 || !slices.Equal(plain[0].Buckets, renamed[0].Buckets) || slices.Equal(plain[1].Buckets, renamed[1].Buckets) {
 		t.Errorf("got %v and %v", plain, renamed)
-	}
-}
-
-// The second variable mostly copies the first, and the third stands alone.
-func TestFitNetworkFindsTheOneDependency(t *testing.T) {
-	var sample Sample
-	random := rand.New(rand.NewPCG(1, 1))
-	draw := func() Level { return Level(random.IntN(int(levels))) }
-	for index := range 2000 {
-		row := []Level{draw(), draw(), draw()}
-		if index%4 != 0 {
-			row[1] = row[0]
-		}
-		sample.Rows, sample.Weights = append(sample.Rows, row), append(sample.Weights, 1)
-	}
-	network := FitNetwork(sample)
-	arcs := slices.Concat(network[0].Parents, network[1].Parents)
-	if len(arcs) != 1 || arcs[0] == 2 || len(network[2].Parents) > 0 {
-		t.Errorf("got %+v", network)
-	}
-	total := 0.0
-	for row := range Level(27) {
-		total += math.Exp(network.LogLikelihood([]Level{row % 3, row / 3 % 3, row / 9}))
-	}
-	if math.Abs(total-1) > 1e-9 {
-		t.Errorf("the probabilities add up to %v", total)
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"solward/models/nn"
 )
 
-// Version is that of the files that hold a Jury, a Checklist or Networks.
+// Version is that of the files that hold an Ensemble, a Checklist or Networks.
 const Version = 1
 
 // The files of the models.
@@ -20,11 +20,11 @@ const (
 	DecoderFile        = "decoder.bin"
 	CodePatternsFile   = "code-patterns.bin"
 	ChecklistFile      = "code-checklist.gob"
-	CodeJuryFile       = "code-jury.gob"
+	CodeEnsembleFile   = "code-ensemble.gob"
 	NetworksFile       = "networks.gob"
 	AdaptersFile       = "source-adapters.bin"
 	SourcePatternsFile = "source-patterns.bin"
-	SourceJuryFile     = "source-jury.gob"
+	SourceEnsembleFile = "source-ensemble.gob"
 )
 
 const adapterRank = 8
@@ -57,7 +57,7 @@ type CodeModel struct {
 	Reader    *CodeReader
 	Patterns  *Patterns
 	Checklist *Checklist
-	Jury      Jury
+	Ensemble  Ensemble
 	Networks  Networks
 }
 
@@ -68,7 +68,7 @@ func LoadCodeModel(folder fs.FS) (*CodeModel, error) {
 	err := errors.Join(
 		ReadWeights(folder, DecoderFile, reader), ReadWeights(folder, CodePatternsFile, patterns),
 		readValue(folder, ChecklistFile, m.Checklist, &m.Checklist.Version),
-		readValue(folder, CodeJuryFile, &m.Jury, &m.Jury.Version), readValue(folder, NetworksFile, &m.Networks, &m.Networks.Version))
+		readValue(folder, CodeEnsembleFile, &m.Ensemble, &m.Ensemble.Version), readValue(folder, NetworksFile, &m.Networks, &m.Networks.Version))
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func (m *CodeModel) Opinions(code Code) []Logits {
 }
 
 // Judge scores runtime code.
-func (m *CodeModel) Judge(code Code) Verdict { return m.Jury.Judge(m.Opinions(code)) }
+func (m *CodeModel) Judge(code Code) Verdict { return m.Ensemble.Judge(m.Opinions(code)) }
 
 // A SourceReader is the intent model's pre-trained function encoder with low-rank adapters and a head.
 type SourceReader struct {
@@ -113,7 +113,7 @@ func (r *SourceReader) Tokenize(functions []intent.Function) []intent.Sequence {
 type SourceModel struct {
 	Reader   *SourceReader
 	Patterns *Patterns
-	Jury     Jury
+	Ensemble Ensemble
 }
 
 // LoadSourceModel reads the model from a folder.
@@ -126,7 +126,7 @@ func LoadSourceModel(folder fs.FS) (*SourceModel, error) {
 	m := &SourceModel{Reader: reader, Patterns: NewPatterns(patterns)}
 	return m, errors.Join(
 		ReadWeights(folder, AdaptersFile, adapters), ReadWeights(folder, SourcePatternsFile, patterns),
-		readValue(folder, SourceJuryFile, &m.Jury, &m.Jury.Version))
+		readValue(folder, SourceEnsembleFile, &m.Ensemble, &m.Ensemble.Version))
 }
 
 // Opinions returns the logits of the encoder and of the patterns, given the functions' tokens and vectors.
@@ -138,11 +138,11 @@ func (m *SourceModel) Opinions(sequences []intent.Sequence, vectors [][]float32)
 func (m *SourceModel) Judge(functions []intent.Function) (verdict Verdict, alone []float64) {
 	sequences := m.Reader.Tokenize(functions)
 	vectors := intent.Encode(m.Reader.Encoder, sequences)
-	if verdict = m.Jury.Judge(m.Opinions(sequences, vectors)); !verdict.Suspicious() {
+	if verdict = m.Ensemble.Judge(m.Opinions(sequences, vectors)); !verdict.Suspicious() {
 		return verdict, nil
 	}
 	for index := range sequences {
-		alone = append(alone, m.Jury.Join(m.Opinions(sequences[index:index+1], vectors[index:index+1]))[verdict.Kind])
+		alone = append(alone, m.Ensemble.Join(m.Opinions(sequences[index:index+1], vectors[index:index+1]))[verdict.Kind])
 	}
 	return verdict, alone
 }

@@ -3,7 +3,6 @@ package malicious
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -13,12 +12,12 @@ import (
 // A Level says how often an opcode occurs in a contract.
 type Level uint8
 
-// The levels.
+// The levels, and their number.
 const (
 	Absent Level = iota
 	Few
 	Many
-	levels
+	Levels
 )
 
 // A Variable is an opcode whose level the networks model.
@@ -33,7 +32,7 @@ type Node struct {
 	// Parents indexes the variables on which this one depends.
 	Parents []int
 	// Table holds the probability of each level for each combination of the parents' levels.
-	Table [][levels]float64
+	Table [][Levels]float64
 }
 
 // A Network is a Bayesian network with one node per variable.
@@ -68,24 +67,17 @@ func (n *Networks) Observe(code Code) []Level {
 	return observed
 }
 
-// combination numbers the levels of the parents.
-func combination(parents []int, observed []Level) (row int) {
+// Combination numbers the levels of the parents.
+func Combination(parents []int, observed []Level) (row int) {
 	for _, parent := range parents {
-		row = row*int(levels) + int(observed[parent])
+		row = row*int(Levels) + int(observed[parent])
 	}
 	return row
 }
 
-func (n Network) probability(variable int, observed []Level) float64 {
-	return n[variable].Table[combination(n[variable].Parents, observed)][observed[variable]]
-}
-
-// LogLikelihood returns the logarithm of the probability of an observation.
-func (n Network) LogLikelihood(observed []Level) (total float64) {
-	for variable := range n {
-		total += math.Log(n.probability(variable, observed))
-	}
-	return total
+// Probability returns that of a variable's observed level, given those of its parents.
+func (n Network) Probability(variable int, observed []Level) float64 {
+	return n[variable].Table[Combination(n[variable].Parents, observed)][observed[variable]]
 }
 
 // A Dependency is one opcode's part in the odds of a kind against ordinary code.
@@ -116,7 +108,7 @@ func (n *Networks) Explain(code Code, kind Kind) []Dependency {
 		if len(parents) > 0 {
 			text += ", given " + strings.Join(parents, " and ")
 		}
-		dependencies[variable] = Dependency{text, network.probability(variable, observed) / n.Ordinary.probability(variable, observed)}
+		dependencies[variable] = Dependency{text, network.Probability(variable, observed) / n.Ordinary.Probability(variable, observed)}
 	}
 	slices.SortStableFunc(dependencies, func(a, b Dependency) int { return cmp.Compare(b.Ratio, a.Ratio) })
 	return dependencies

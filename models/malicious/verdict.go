@@ -63,8 +63,8 @@ func (h *Head) Logits(vectors [][]float32) (logits Logits) {
 	return logits
 }
 
-// A Jury joins the opinions of several models.
-type Jury struct {
+// An Ensemble joins the opinions of several models.
+type Ensemble struct {
 	Version int
 	// Weights holds one weight for each model.
 	Weights []float64
@@ -73,8 +73,8 @@ type Jury struct {
 }
 
 // Join returns the joint logits.
-func (j *Jury) Join(opinions []Logits) (joint Logits) {
-	for index, weight := range j.Weights {
+func (e *Ensemble) Join(opinions []Logits) (joint Logits) {
+	for index, weight := range e.Weights {
 		for kind, logit := range opinions[index] {
 			joint[kind] += weight * logit
 		}
@@ -93,20 +93,20 @@ type Verdict struct {
 func (v Verdict) Suspicious() bool { return v.Score >= 0.5 }
 
 // Closest returns the kind that lies farthest above, or least below, its threshold, and by how much.
-func (j *Jury) Closest(opinions []Logits) (closest Kind, margin float64) {
+func (e *Ensemble) Closest(opinions []Logits) (closest Kind, margin float64) {
 	margin = math.Inf(-1)
-	for kind, logit := range j.Join(opinions) {
-		if logit-j.Thresholds[kind] > margin {
-			closest, margin = Kind(kind), logit-j.Thresholds[kind]
+	for kind, logit := range e.Join(opinions) {
+		if logit-e.Thresholds[kind] > margin {
+			closest, margin = Kind(kind), logit-e.Thresholds[kind]
 		}
 	}
 	return closest, margin
 }
 
 // Judge turns the closest kind's margin into a score.
-func (j *Jury) Judge(opinions []Logits) Verdict {
+func (e *Ensemble) Judge(opinions []Logits) Verdict {
 	// The spread keeps ordinary contracts apart in the two decimals that users see.
 	const spread = 2
-	closest, margin := j.Closest(opinions)
+	closest, margin := e.Closest(opinions)
 	return Verdict{closest, classical.Sigmoid(margin / spread)}
 }

@@ -1,10 +1,7 @@
 package nn
 
 import (
-	"context"
 	"errors"
-	"math/rand/v2"
-	"path/filepath"
 	"slices"
 	"testing"
 
@@ -49,39 +46,6 @@ func TestSequencesOfABatchDoNotMix(t *testing.T) {
 			expectClose(t, "final state", together.Row(index), run(length).Data)
 		}
 	})
-}
-
-func noisyTraining(checkpoint string) Training {
-	params := NewParams(1)
-	dense := params.Linear("dense", 4, 4)
-	return Training{Params: params, Steps: 250, Rate: 0.01, Checkpoint: checkpoint, Loss: func(tape *Tape, random *rand.Rand) *Tensor {
-		x := tape.Zeros(3, 4)
-		fill(x.Data, func(int) float32 { return random.Float32() })
-		return tape.SquaredError(dense.Apply(tape, tape.Dropout(x, 0.2)), x)
-	}}
-}
-
-func TestResumedTrainingEqualsUnbroken(t *testing.T) {
-	checkpoint := filepath.Join(t.TempDir(), "checkpoint")
-	ctx, cancel := context.WithCancel(t.Context())
-	broken, resumed, unbroken := noisyTraining(checkpoint), noisyTraining(checkpoint), noisyTraining("")
-	broken.Report = func(int, float64) { cancel() }
-	if err := broken.Run(ctx); !errors.Is(err, context.Canceled) {
-		t.Fatalf("a cancelled run returned %v", err)
-	}
-	var reported []int
-	resumed.Report = func(step int, _ float64) { reported = append(reported, step) }
-	if err := errors.Join(resumed.Run(t.Context()), unbroken.Run(t.Context())); err != nil {
-		t.Fatal(err)
-	}
-	if !slices.Equal(reported, []int{200, 250}) || !slices.Equal(resumed.Params.tensors[0].Data, unbroken.Params.tensors[0].Data) {
-		t.Errorf("resumed through steps %v to %v, want %v", reported, resumed.Params.tensors[0].Data, unbroken.Params.tensors[0].Data)
-	}
-	other := noisyTraining(checkpoint)
-	other.Rate *= 2
-	if other.Run(t.Context()) == nil {
-		t.Error("a run with other settings resumed from the checkpoint")
-	}
 }
 
 func TestStoredWeights(t *testing.T) {

@@ -64,6 +64,9 @@ func Merge(sets ...*Params) *Params {
 	return merged
 }
 
+// Tensors returns the weights, in the order in which they were added.
+func (p *Params) Tensors() []*Tensor { return p.tensors }
+
 // Freeze stops gradients to all the weights.
 func (p *Params) Freeze() {
 	for _, weight := range p.tensors {

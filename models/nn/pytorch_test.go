@@ -3,7 +3,6 @@ package nn
 import (
 	"encoding/json"
 	"math"
-	"math/rand/v2"
 	"os"
 	"testing"
 )
@@ -83,19 +82,6 @@ func TestLayersMatchPyTorch(t *testing.T) {
 			tape.Release()
 		}
 	})
-}
-
-func TestOptimizerMatchesPyTorch(t *testing.T) {
-	want, params := recorded(t, "adamw"), EmptyParams()
-	x := params.Constant("x", recordedRows, recordedWidth, 0)
-	copy(x.Data, want.Weights["x"])
-	training := Training{Params: params, Steps: 40, Rate: 0.02, Decay: 0.1, Loss: func(tape *Tape, _ *rand.Rand) *Tensor {
-		return tape.AddScaled(tape.Zeros(1, 1), tape.SquaredError(x, tape.Zeros(x.Rows, x.Cols)), 20)
-	}}
-	if err := training.Run(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	expectClose(t, "weights", x.Data, want.Output)
 }
 
 func withEachKernel(t *testing.T, test func(*testing.T)) {

@@ -1,5 +1,5 @@
 // Package nn is a small library for neural networks: matrices of float32, reverse-mode differentiation,
-// the layers of solward's models, and a trainer that resumes from checkpoints.
+// and the layers of solward's models.
 //
 // A batch of sequences is never padded. Its rows are stacked in one Tensor, and the operations
 // that mix rows take the length of each sequence.
@@ -27,6 +27,12 @@ func NewTensor(rows, cols int) *Tensor {
 
 // Row returns one row, without copying it.
 func (x *Tensor) Row(index int) []float32 { return x.Data[index*x.Cols : (index+1)*x.Cols] }
+
+// Accumulate adds a tensor of the same shape to x, in place.
+func (x *Tensor) Accumulate(other *Tensor) { kernels.addScaled(x.Data, other.Data, 1) }
+
+// SumOfSquares returns the square of the Euclidean norm.
+func (x *Tensor) SumOfSquares() float32 { return kernels.dot(x.Data, x.Data) }
 
 func (x *Tensor) view() view { return newView(x.Data, x.Rows, x.Cols) }
 

@@ -96,7 +96,8 @@ func (c *Circuit) QASM(angles []float64) string {
 	return strings.Join(lines, "\n") + "\n"
 }
 
-func checkQubits(qubits, least, most int) error {
+// CheckQubits refuses a number of qubits outside a range.
+func CheckQubits(qubits, least, most int) error {
 	if qubits < least || qubits > most {
 		return fmt.Errorf("cannot simulate %d qubits: the number must be between %d and %d", qubits, least, most)
 	}
@@ -104,7 +105,7 @@ func checkQubits(qubits, least, most int) error {
 }
 
 func (c *Circuit) check() error {
-	if err := checkQubits(c.Qubits, 1, MaxQubits); err != nil {
+	if err := CheckQubits(c.Qubits, 1, MaxQubits); err != nil {
 		return err
 	}
 	exists := func(qubit int) bool { return qubit >= 0 && qubit < c.Qubits }
@@ -141,19 +142,19 @@ func (m *matrix) invert() {
 	*m = matrix{cmplx.Conj(m[0]), cmplx.Conj(m[2]), cmplx.Conj(m[1]), cmplx.Conj(m[3])}
 }
 
-// A turn is an angle as its sine and cosine.
-type turn struct{ sin, cos float64 }
+// A Turn is an angle as its sine and cosine.
+type Turn struct{ Sin, Cos float64 }
 
-func turnOf(angle float64) turn {
+func turnOf(angle float64) Turn {
 	sin, cos := math.Sincos(angle)
-	return turn{sin, cos}
+	return Turn{sin, cos}
 }
 
-func (t turn) doubled() turn { return turn{2 * t.sin * t.cos, t.cos*t.cos - t.sin*t.sin} }
+func (t Turn) doubled() Turn { return Turn{2 * t.Sin * t.Cos, t.Cos*t.Cos - t.Sin*t.Sin} }
 
 // rotate turns the point (a, b) from the first axis towards the second.
-func (t turn) rotate(a, b float64) (float64, float64) { return a*t.cos - b*t.sin, a*t.sin + b*t.cos }
+func (t Turn) rotate(a, b float64) (float64, float64) { return a*t.Cos - b*t.Sin, a*t.Sin + b*t.Cos }
 
-func (t turn) rotateBack(a, b float64) (float64, float64) {
-	return a*t.cos + b*t.sin, b*t.cos - a*t.sin
+func (t Turn) rotateBack(a, b float64) (float64, float64) {
+	return a*t.Cos + b*t.Sin, b*t.Cos - a*t.Sin
 }

@@ -33,7 +33,7 @@ type Tree struct {
 	// Angles holds, for each level, the decision qubit's turn and an offset to the control's encoding; then the last turn.
 	Angles []float64
 
-	turns []turn
+	turns []Turn
 }
 
 // Circuit returns the whole circuit and its angles for an input.
@@ -53,32 +53,33 @@ func (t *Tree) Circuit(row []float64) (circuit Circuit, angles []float64) {
 	return circuit, append(angles, t.Angles[len(t.Angles)-1])
 }
 
-// A bloch is the state of one qubit that only RY and CNOT have touched: its expectations of Z and X.
-type bloch struct{ z, x float64 }
+// A Bloch is the state of one qubit that only RY and CNOT have touched: its expectations of Z and X.
+type Bloch struct{ Z, X float64 }
 
-// decisionQubit simulates only the light cone of qubit 0. Each control is used once and never again, so it can be
+// DecisionQubit simulates only the light cone of qubit 0. Each control is used once and never again, so it can be
 // traced out on the spot: all that a CNOT leaves is the target's Z times the control's Z. That is exact, also under
 // noise, which scales a qubit by shrink. If trace is given, it receives the state before each CNOT.
-func (t *Tree) decisionQubit(encoded []turn, shrink float64, trace []bloch) bloch {
+func (t *Tree) DecisionQubit(encoded []Turn, shrink float64, trace []Bloch) Bloch {
 	z, x := 1.0, 0.0
 	for level := range t.Controls {
 		z, x = t.turns[2*level].rotate(shrink*z, shrink*x)
 		if trace != nil {
-			trace[level] = bloch{z, x}
+			trace[level] = Bloch{z, x}
 		}
-		z *= shrink * t.control(level, encoded).z
+		z *= shrink * t.control(level, encoded).Z
 	}
 	z, x = t.turns[len(t.turns)-1].rotate(shrink*z, shrink*x)
-	return bloch{z, x}
+	return Bloch{z, x}
 }
 
-func (t *Tree) control(level int, encoded []turn) bloch {
+func (t *Tree) control(level int, encoded []Turn) Bloch {
 	feature := encoded[t.Features[t.Controls[level]-1]]
-	z, x := t.turns[2*level+1].rotate(feature.cos, feature.sin)
-	return bloch{z, x}
+	z, x := t.turns[2*level+1].rotate(feature.Cos, feature.Sin)
+	return Bloch{z, x}
 }
 
-func (t *Tree) setTurns() {
+// SetTurns makes the tree ready for use after a change to its Angles.
+func (t *Tree) SetTurns() {
 	t.turns = slices.Grow(t.turns[:0], len(t.Angles))
 	for _, angle := range t.Angles {
 		t.turns = append(t.turns, turnOf(angle))
@@ -99,8 +100,9 @@ func (t *Tree) wellFormed(width int) bool {
 	return classical.CheckRow(t.Angles, 2*len(t.Controls)+1) == nil
 }
 
-func encodeAngles(row []float64) []turn {
-	encoded := make([]turn, len(row))
+// EncodeAngles returns the turn that encodes each feature.
+func EncodeAngles(row []float64) []Turn {
+	encoded := make([]Turn, len(row))
 	for feature, value := range row {
 		encoded[feature] = turnOf(math.Pi * value)
 	}
@@ -116,7 +118,7 @@ func (f *Forest) Prepare(width int) error {
 		if !f.Trees[i].wellFormed(width) {
 			return fmt.Errorf("tree %d is no circuit over %d features", i, width)
 		}
-		f.Trees[i].setTurns()
+		f.Trees[i].SetTurns()
 	}
 	return nil
 }
@@ -130,9 +132,26 @@ func (f *Forest) Noisy(noise Noise) func(row []float64) float64 {
 }
 
 func (f *Forest) vote(row []float64, shrink float64) float64 {
-	encoded, votes := encodeAngles(row), 0.0
+	encoded, votes := EncodeAngles(row), 0.0
 	for i := range f.Trees {
-		votes += math.Copysign(1, f.Trees[i].decisionQubit(encoded, shrink, nil).z)
+		votes += math.Copysign(1, f.Trees[i].DecisionQubit(encoded, shrink, nil).Z)
 	}
 	return votes / float64(len(f.Trees))
+}
+
+// AddGradient adds the derivative of half the squared error by each angle.
+func (t *Tree) AddGradient(gradient []float64, encoded []Turn, target float64) {
+	var trace [TreeDepth]Bloch
+	final := t.DecisionQubit(encoded, 1, trace[:])
+	last := len(t.Angles) - 1
+	gradient[last] -= (final.Z - target) * final.X
+	// byZ and byX are the derivatives by the decision qubit's state, carried backwards.
+	byZ, byX := t.turns[last].rotateBack(final.Z-target, 0)
+	for level := len(t.Controls) - 1; level >= 0; level-- {
+		before, control := trace[level], t.control(level, encoded)
+		gradient[2*level+1] -= byZ * before.Z * control.X
+		byZ *= control.Z
+		gradient[2*level] += byX*before.Z - byZ*before.X
+		byZ, byX = t.turns[2*level].rotateBack(byZ, byX)
+	}
 }

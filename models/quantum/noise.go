@@ -33,17 +33,17 @@ func (n Noise) strike(layers [][]bitGate) bool {
 
 // eachTrajectory puts errors into the first layers of a run, and visits each variant with its share of the mixture.
 // The variant without errors gets its exact share, which keeps the variance low.
-func (r *run) eachTrajectory(noise Noise, layers int, visit func(share float64)) {
+func (e *evaluation) eachTrajectory(noise Noise, layers int, visit func(share float64)) {
 	sites := 0
-	for _, gates := range r.fused[:layers] {
+	for _, gates := range e.fused[:layers] {
 		sites += len(gates)
 	}
 	untouched := math.Pow(1-noise.Probability, float64(sites))
 	visit(untouched)
 	for trajectory := 0; trajectory < noise.Trajectories && untouched < 1; {
-		if noise.strike(r.fused[:layers]) {
+		if noise.strike(e.fused[:layers]) {
 			visit((1 - untouched) / float64(noise.Trajectories))
-			r.fuse()
+			e.fuse()
 			trajectory++
 		}
 	}
@@ -51,17 +51,17 @@ func (r *run) eachTrajectory(noise Noise, layers int, visit func(share float64))
 
 // NoisyExpectation estimates the expectation of Z on qubit 0 under noise.
 func (p *Program) NoisyExpectation(angles []float64, noise Noise) float64 {
-	r := p.start(angles)
-	defer p.runs.Put(r)
+	e := p.start(angles)
+	defer p.evaluations.Put(e)
 	last, mean := len(p.layers)-1, 0.0
-	r.eachTrajectory(noise, last, func(share float64) { mean += share * r.expectation() })
+	e.eachTrajectory(noise, last, func(share float64) { mean += share * e.expectation() })
 	// The errors of the last layer only scale the result, once for each measured qubit.
-	return mean * math.Pow(noise.shrink(), float64(len(r.applied(last, p.parity))))
+	return mean * math.Pow(noise.shrink(), float64(len(e.applied(last, p.parity))))
 }
 
 // mixture visits states whose mixture is the noisy circuit's final state. It reuses their memory.
 func (p *Program) mixture(angles []float64, noise Noise, visit func(state State, share float64)) {
-	r := p.start(angles)
-	defer p.runs.Put(r)
-	r.eachTrajectory(noise, len(p.layers), func(share float64) { visit(r.finalState(), share) })
+	e := p.start(angles)
+	defer p.evaluations.Put(e)
+	e.eachTrajectory(noise, len(p.layers), func(share float64) { visit(e.finalState(), share) })
 }

@@ -44,7 +44,7 @@ func compareWithPennyLane(t *testing.T, output []byte) {
 	if err := json.Unmarshal(output, &record); err != nil || len(record.Circuits) == 0 {
 		t.Fatalf("the record has no circuits: %v", err)
 	}
-	record.VQC.Circuit, _ = VQC().Circuit()
+	record.VQC.Circuit, _ = Ansatz{Qubits: 10, Layers: 2}.Circuit()
 	for i, want := range append(record.Circuits, record.VQC) {
 		program := must(Compile(want.Circuit))
 		if want.Real != nil {
@@ -60,11 +60,15 @@ func compareWithPennyLane(t *testing.T, output []byte) {
 	}
 
 	featureMap := FeatureMap{Features: []int{0, 1, 2, 3, 4}, Scales: []float64{1, 1, 1, 1, 1}}
-	if got := must(featureMap.Kernel(record.Kernel.Rows)).RawMatrix().Data; !floats.EqualApprox(got, record.Kernel.Fidelities, tolerance) {
-		t.Errorf("kernel = %v, want %v", got, record.Kernel.Fidelities)
+	program, rows := must(Compile(featureMap.Circuit())), record.Kernel.Rows
+	for at, want := range record.Kernel.Fidelities {
+		first, second := featureMap.Angles(rows[at/len(rows)]), featureMap.Angles(rows[at%len(rows)])
+		if got := program.State(first).Fidelity(program.State(second)); math.Abs(got-want) > tolerance {
+			t.Errorf("fidelity %d = %v, want %v", at, got, want)
+		}
 	}
 
-	circuit, _ := QNN(3).Circuit()
+	circuit, _ := Ansatz{Reuploads: true, Qubits: 3, Layers: 3}.Circuit()
 	noise := Noise{Probability: 0.05, Trajectories: 20000, Random: rand.New(rand.NewPCG(1, 0))}
 	if got := must(Compile(circuit)).NoisyExpectation(record.NoisyQNN.Angles, noise); math.Abs(got-record.NoisyQNN.Z0) > 0.005 {
 		t.Errorf("noisy z0 = %v, and the density matrix gives %v", got, record.NoisyQNN.Z0)

@@ -13,8 +13,8 @@ type Program struct {
 	layers            []layer
 	// parity marks the index bits whose parity qubit 0 holds after the last CNOTs. Measuring that parity
 	// saves applying those CNOTs, and the last gates of all other qubits.
-	parity uint
-	runs   sync.Pool
+	parity      uint
+	evaluations sync.Pool
 }
 
 // A layer is one-qubit gates followed by CNOTs.
@@ -49,7 +49,7 @@ func Compile(circuit Circuit) (*Program, error) {
 		program.layers = append(program.layers, layer{program.chains(local), program.permutation(entangling)})
 		program.parity = program.measuredParity(entangling)
 	}
-	program.runs.New = func() any { return newRun(program) }
+	program.evaluations.New = func() any { return newEvaluation(program) }
 	return program, nil
 }
 

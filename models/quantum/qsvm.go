@@ -4,11 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math/cmplx"
-	"math/rand/v2"
 	"sync"
 
 	"gonum.org/v1/gonum/cmplxs"
-	"gonum.org/v1/gonum/mat"
 
 	"solward/models/classical"
 )
@@ -48,8 +46,9 @@ func (f FeatureMap) Angles(row []float64) []float64 {
 	return angles
 }
 
-func (f FeatureMap) compile(width int) (*Program, error) {
-	if err := errors.Join(checkQubits(len(f.Features), 2, maxMapQubits), classical.CheckRow(f.Scales, len(f.Features))); err != nil {
+// Compile checks the map against the number of features, and returns its program.
+func (f FeatureMap) Compile(width int) (*Program, error) {
+	if err := errors.Join(CheckQubits(len(f.Features), 2, maxMapQubits), classical.CheckRow(f.Scales, len(f.Features))); err != nil {
 		return nil, err
 	}
 	for _, feature := range f.Features {
@@ -58,28 +57,6 @@ func (f FeatureMap) compile(width int) (*Program, error) {
 		}
 	}
 	return Compile(f.Circuit())
-}
-
-// Kernel returns the fidelity between the states of every two rows.
-func (f FeatureMap) Kernel(rows [][]float64) (*mat.Dense, error) {
-	if err := (classical.Data{Rows: rows, Labels: make([]bool, len(rows))}).Check(); err != nil {
-		return nil, err
-	}
-	program, err := f.compile(len(rows[0]))
-	if err != nil {
-		return nil, err
-	}
-	kernel := mat.NewDense(len(rows), len(rows), nil)
-	states := make([]State, len(rows))
-	for i, row := range rows {
-		states[i] = program.State(f.Angles(row))
-		for j, earlier := range states[:i+1] {
-			fidelity := earlier.Fidelity(states[i])
-			kernel.Set(i, j, fidelity)
-			kernel.Set(j, i, fidelity)
-		}
-	}
-	return kernel, nil
 }
 
 // A QSVM is a support vector machine on the fidelity kernel.
@@ -93,61 +70,9 @@ type QSVM struct {
 	noiseless func() func(row []float64) float64
 }
 
-// SVMTraining holds the settings of TrainQSVM.
-type SVMTraining struct {
-	C float64
-	// Draws is the number of rows drawn, by weight and with replacement. The kernel grows with its square.
-	Draws int
-	// Anneal solves the problem in its QUBO form by simulated annealing, and not by the exact classical solver.
-	Anneal bool
-	Seed   uint64
-}
-
-// TrainQSVM fits a QSVM.
-func TrainQSVM(featureMap FeatureMap, data classical.Data, settings SVMTraining) (*QSVM, error) {
-	if err := data.Check(); err != nil {
-		return nil, err
-	}
-	if settings.C <= 0 || settings.Draws < 2 {
-		return nil, fmt.Errorf("cannot train with C = %v on %d rows", settings.C, settings.Draws)
-	}
-	random := rand.New(rand.NewPCG(settings.Seed, 0))
-	counts := make([]float64, len(data.Rows))
-	for _, row := range newSampler(data, random).fill(make([]int, settings.Draws)) {
-		counts[row]++
-	}
-	var problem classical.SVMProblem
-	var rows [][]float64
-	for row, count := range counts {
-		if count > 0 {
-			rows = append(rows, data.Rows[row])
-			problem.Signs = append(problem.Signs, signOf(data.Labels[row]))
-			problem.Bounds = append(problem.Bounds, settings.C*count)
-		}
-	}
-	var err error
-	if problem.Kernel, err = featureMap.Kernel(rows); err != nil {
-		return nil, err
-	}
-	var multipliers []float64
-	if settings.Anneal {
-		multipliers = annealSVM(problem, random)
-	} else {
-		multipliers = problem.Solve()
-	}
-	model := &QSVM{Map: featureMap, Bias: problem.Bias(multipliers)}
-	for i, coefficient := range problem.Signed(multipliers) {
-		if multipliers[i] > 1e-9 {
-			model.Support = append(model.Support, rows[i])
-			model.Coefficients = append(model.Coefficients, coefficient)
-		}
-	}
-	return model, model.Prepare(data.Width())
-}
-
 // Prepare implements Classifier.
 func (q *QSVM) Prepare(width int) error {
-	program, err := q.Map.compile(width)
+	program, err := q.Map.Compile(width)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"math/cmplx"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/cmplxs"
@@ -105,7 +106,7 @@ func TestAdjointGradientEqualsParameterShift(t *testing.T) {
 }
 
 func TestLargeStatesAreSplitCorrectly(t *testing.T) {
-	circuit, _ := QNN(17).Circuit()
+	circuit, _ := Ansatz{Reuploads: true, Qubits: 17, Layers: 3}.Circuit()
 	angles := randomAngles(circuit, rand.New(rand.NewPCG(1, 0)))
 	program := must(Compile(circuit))
 	if !cmplxs.EqualApprox(program.State(angles), gateByGate(circuit, angles), 1e-12) {
@@ -137,23 +138,6 @@ func TestPortableKernelsMatchTheFastOnes(t *testing.T) {
 	}
 }
 
-func TestSuperpositionHoldsExactlyItsPatterns(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		qubits := rapid.IntRange(1, 6).Draw(t, "qubits")
-		patterns := rapid.SliceOfNDistinct(rapid.IntRange(0, 1<<qubits-1), 1, 1<<qubits, rapid.ID).Draw(t, "patterns")
-		want := make(State, 1<<(qubits+2))
-		for _, pattern := range patterns {
-			want[pattern<<2] = complex(1/math.Sqrt(float64(len(patterns))), 0)
-		}
-		if got := must(Superpose(patterns, qubits)); !cmplxs.EqualApprox(got, want, tolerance) {
-			t.Fatalf("got %v, want %v", got, want)
-		}
-	})
-	if got := must(BasisPattern([]float64{0.9, 0.1, 0.5, 0})); got != 0b1010 {
-		t.Errorf("pattern = %b", got)
-	}
-}
-
 func TestQASM(t *testing.T) {
 	circuit := Circuit{Qubits: 2}
 	circuit.Add(1, H, RZ)
@@ -166,7 +150,7 @@ func TestQASM(t *testing.T) {
 
 func BenchmarkQNN(b *testing.B) {
 	for _, qubits := range []int{6, 10, 20} {
-		circuit, _ := QNN(qubits).Circuit()
+		circuit, _ := Ansatz{Reuploads: true, Qubits: qubits, Layers: 3}.Circuit()
 		program, angles := must(Compile(circuit)), randomAngles(circuit, rand.New(rand.NewPCG(1, 0)))
 		gradient := make([]float64, len(angles))
 		b.Run(fmt.Sprint("expectation/", qubits), func(b *testing.B) {
@@ -179,5 +163,31 @@ func BenchmarkQNN(b *testing.B) {
 				program.Gradient(angles, gradient)
 			}
 		})
+	}
+}
+
+func TestBadInputIsRefused(t *testing.T) {
+	errorOf := func(_ any, err error) error { return err }
+	for _, test := range []struct {
+		want string
+		err  error
+	}{
+		{"cannot simulate 40 qubits", errorOf(Compile(Circuit{Qubits: 40}))},
+		{"outside the register", errorOf(Compile(Circuit{Qubits: 2, Gates: []Gate{{Kind: H, Target: 2}}}))},
+		{"both control and target", errorOf(Compile(Circuit{Qubits: 2, Gates: []Gate{{Kind: CX}}}))},
+		{`unknown "t"`, errorOf(Compile(Circuit{Qubits: 2, Gates: []Gate{{Kind: "t"}}}))},
+	} {
+		if test.err == nil || !strings.Contains(test.err.Error(), test.want) {
+			t.Errorf("got %v, want an error about %q", test.err, test.want)
+		}
+	}
+}
+
+// applyWhere applies a gate to a qubit in the basis states whose index, under the mask, equals the pattern.
+func (s State) applyWhere(mask, pattern, targetBit int, gate matrix) {
+	for zero := range s {
+		if one := zero | targetBit; zero != one && zero&mask == pattern {
+			s[zero], s[one] = gate[0]*s[zero]+gate[1]*s[one], gate[2]*s[zero]+gate[3]*s[one]
+		}
 	}
 }

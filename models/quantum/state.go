@@ -90,15 +90,6 @@ func (s State) applyEach(gates []bitGate, bitsDropped int) {
 	}
 }
 
-// applyWhere applies a gate to a qubit in the basis states whose index, under the mask, equals the pattern.
-func (s State) applyWhere(mask, pattern, targetBit int, gate matrix) {
-	for zero := range s {
-		if one := zero | targetBit; zero != one && zero&mask == pattern {
-			s[zero], s[one] = gate[0]*s[zero]+gate[1]*s[one], gate[2]*s[zero]+gate[3]*s[one]
-		}
-	}
-}
-
 // inParallel shares count items among the cores, unless they touch too few amplitudes to pay for that.
 func inParallel(count, amplitudes int, work func(start, end int)) {
 	const worthSharing = 1 << 17

@@ -3,6 +3,7 @@ package quantum
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -16,12 +17,6 @@ type Ansatz struct {
 	Reuploads      bool
 	Qubits, Layers int
 }
-
-// QNN returns the shape of the quantum neural network: three blocks.
-func QNN(qubits int) Ansatz { return Ansatz{Reuploads: true, Qubits: qubits, Layers: 3} }
-
-// VQC returns the shape of the variational quantum classifier: ten qubits and two layers.
-func VQC() Ansatz { return Ansatz{Qubits: 10, Layers: 2} }
 
 // Circuit returns the gates, and the indices of the angles that encode the input.
 func (a Ansatz) Circuit() (circuit Circuit, encoders []int) {
@@ -45,12 +40,13 @@ func (a Ansatz) Circuit() (circuit Circuit, encoders []int) {
 	return circuit, encoders
 }
 
-func (a Ansatz) check() error {
+// Check refuses a shape that cannot be simulated.
+func (a Ansatz) Check() error {
 	const maxLayers = 100
 	if a.Layers < 1 || a.Layers > maxLayers {
 		return fmt.Errorf("a circuit has 1 to %d layers, not %d", maxLayers, a.Layers)
 	}
-	return checkQubits(a.Qubits, 2, MaxQubits)
+	return CheckQubits(a.Qubits, 2, MaxQubits)
 }
 
 // Variational is a trained QNN or VQC. Its margin is <Z0>, so the probability is (1 + margin) / 2.
@@ -67,7 +63,7 @@ type Variational struct {
 
 // Prepare implements Classifier.
 func (v *Variational) Prepare(width int) error {
-	if err := v.Ansatz.check(); err != nil {
+	if err := v.Ansatz.Check(); err != nil {
 		return err
 	}
 	circuit, encoders := v.Ansatz.Circuit()
@@ -81,23 +77,16 @@ func (v *Variational) Prepare(width int) error {
 
 // Angles returns the circuit's angles for an input.
 func (v *Variational) Angles(row []float64) []float64 {
-	angles := make([]float64, len(v.Offsets))
-	v.encode(angles, centre(make([]float64, len(row)), row))
-	return angles
-}
-
-func centre(centred, row []float64) []float64 {
-	copy(centred, row)
+	angles, centred := slices.Clone(v.Offsets), slices.Clone(row)
 	floats.AddConst(-0.5, centred)
-	return centred
-}
-
-func (v *Variational) encode(angles, centred []float64) {
-	copy(angles, v.Offsets)
 	for slot, angle := range v.encoders {
 		angles[angle] += floats.Dot(v.Encoding[slot*len(centred):][:len(centred)], centred)
 	}
+	return angles
 }
+
+// Program returns the compiled circuit of a prepared model.
+func (v *Variational) Program() *Program { return v.program }
 
 // Decide implements Classifier.
 func (v *Variational) Decide(row []float64) float64 { return v.program.Expectation(v.Angles(row)) }

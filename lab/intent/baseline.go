@@ -6,8 +6,12 @@ import (
 
 	"gonum.org/v1/gonum/blas/blas32"
 
+	model "solward/models/intent"
 	"solward/models/nn"
 )
+
+// baseline names the first version of the model, which only serves the comparison.
+const baseline = "smart-intent-v1"
 
 const (
 	bagWidth = 64
@@ -16,10 +20,10 @@ const (
 	highlightShare, highlightWeight = 0.25, 2
 )
 
-// A Bag is the baseline's function encoder: the mean of the token embeddings, then the intent highlight,
+// A bagEncoder is the baseline's function encoder: the mean of the token embeddings, then the intent highlight,
 // which gives more weight to functions that are unlike the code that most tokens share.
-type Bag struct {
-	embedding
+type bagEncoder struct {
+	model.Embedding
 	norm *nn.Norm
 	// centres holds one k-means centre of length 1 per column.
 	centres *nn.Tensor
@@ -27,16 +31,23 @@ type Bag struct {
 	cutoff *nn.Tensor
 }
 
-// NewBag adds the weights of the baseline's encoder to params.
-func NewBag(params *nn.Params) *Bag {
-	bag := &Bag{newEmbedding(params, bagWidth, 0.1), params.Norm("bag.norm", bagWidth), params.Constant("centres", bagWidth, clusters, 0), params.Constant("cutoff", 1, 1, 0)}
+// newBaseline is model.New for the baseline.
+func newBaseline(name string, tokenizer *model.Tokenizer, encoder, clues, classifier *nn.Params) *model.Model {
+	bag := newBag(encoder)
+	bag.AddClues(clues)
+	return model.Assemble(name, tokenizer, bag, bagWidth, classifier)
+}
+
+// newBag adds the weights of the baseline's encoder to params.
+func newBag(params *nn.Params) *bagEncoder {
+	bag := &bagEncoder{model.NewEmbedding(params, bagWidth, 0.1), params.Norm("bag.norm", bagWidth), params.Constant("centres", bagWidth, clusters, 0), params.Constant("cutoff", 1, 1, 0)}
 	bag.centres.Learns, bag.cutoff.Learns = false, false
 	return bag
 }
 
 // Vectors returns one row per function.
-func (b *Bag) Vectors(tape *nn.Tape, functions []Sequence) *nn.Tensor {
-	vectors := b.norm.Apply(tape, tape.MeanPool(b.apply(tape, functions)))
+func (b *bagEncoder) Vectors(tape *nn.Tape, functions []model.Sequence) *nn.Tensor {
+	vectors := b.norm.Apply(tape, tape.MeanPool(b.Apply(tape, functions)))
 	_, cosines := b.nearest(vectors)
 	weights := tape.Zeros(vectors.Rows, vectors.Cols)
 	for index := range weights.Data {
@@ -52,12 +63,12 @@ func asVector(values []float32) blas32.Vector {
 	return blas32.Vector{N: len(values), Inc: 1, Data: values}
 }
 
-func (b *Bag) centre(cluster int) blas32.Vector {
+func (b *bagEncoder) centre(cluster int) blas32.Vector {
 	return blas32.Vector{N: bagWidth, Inc: clusters, Data: b.centres.Data[cluster:]}
 }
 
 // nearest returns the closest centre of each row, and the cosine to it.
-func (b *Bag) nearest(vectors *nn.Tensor) (closest []int, cosines []float32) {
+func (b *bagEncoder) nearest(vectors *nn.Tensor) (closest []int, cosines []float32) {
 	tape := nn.Infer()
 	defer tape.Release()
 	products := tape.Affine(vectors, b.centres, nil)
@@ -70,10 +81,10 @@ func (b *Bag) nearest(vectors *nn.Tensor) (closest []int, cosines []float32) {
 }
 
 // FitHighlight runs spherical k-means on the functions. Pass them with their copies, which pull the centres to common code.
-func (b *Bag) FitHighlight(functions []Sequence, random *rand.Rand) {
+func (b *bagEncoder) FitHighlight(functions []model.Sequence, random *rand.Rand) {
 	const rounds = 20
 	vectors := nn.NewTensor(len(functions), bagWidth)
-	for row, vector := range Encode(b, functions) {
+	for row, vector := range model.Encode(b, functions) {
 		blas32.Axpy(1/blas32.Nrm2(asVector(vector)), asVector(vector), asVector(vectors.Row(row)))
 	}
 	for cluster := range clusters {

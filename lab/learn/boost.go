@@ -1,10 +1,14 @@
-package classical
+package learn
 
 import (
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"sort"
+
+	"gonum.org/v1/gonum/floats"
+
+	"solward/models/classical"
 )
 
 // Boosting holds the settings of FitTrees. Each means what XGBoost's setting of the name in brackets means.
@@ -56,7 +60,7 @@ func binFeature(data Data, index, bins int) binnedFeature {
 
 // FitTrees boosts trees on the logistic loss, with splits found on histograms. Each split learns on which side
 // missing values belong.
-func FitTrees(data Data, settings Boosting) (*Trees, error) {
+func FitTrees(data Data, settings Boosting) (*classical.Trees, error) {
 	if err := data.checkShape(); err != nil {
 		return nil, err
 	}
@@ -74,18 +78,18 @@ func FitTrees(data Data, settings Boosting) (*Trees, error) {
 	for row := range rows {
 		rows[row] = int32(row)
 	}
-	trees := &Trees{Width: data.Width(), Base: priorLogOdds(data), Gains: make([]float64, data.Width())}
+	trees := &classical.Trees{Width: data.Width(), Base: priorLogOdds(data), Gains: make([]float64, data.Width())}
 	grower := grower{settings: settings, trees: trees, slopes: make([]slope, len(rows))}
 	boosted := make([]float64, len(rows))
 	random := rand.New(rand.NewPCG(settings.Seed, 0))
 	for range settings.Rounds {
 		for row := range rows {
-			probability, weight := Sigmoid(trees.Base+boosted[row]), data.Weight(row)
+			probability, weight := classical.Sigmoid(trees.Base+boosted[row]), data.Weight(row)
 			grower.slopes[row] = slope{weight * (probability - data.Target(row)), weight * probability * (1 - probability)}
 		}
 		root := grower.growTree(drawShare(rows, settings.RowShare, random), drawShare(features, settings.FeatureShare, random))
 		for row, values := range data.Rows {
-			boosted[row] += trees.leafValue(root, values)
+			boosted[row] += trees.LeafValue(root, values)
 		}
 	}
 	return trees, nil
@@ -110,4 +114,13 @@ func drawShare[T any](items []T, share float64, random *rand.Rand) []T {
 		}
 	}
 	return drawn
+}
+
+// Importance returns each feature's share of the loss that all splits removed.
+func Importance(t *classical.Trees) []float64 {
+	shares := make([]float64, t.Width)
+	if total := floats.Sum(t.Gains); total > 0 {
+		floats.ScaleTo(shares, 1/total, t.Gains)
+	}
+	return shares
 }

@@ -1,8 +1,10 @@
-package classical
+package learn
 
 import (
 	"errors"
 	"fmt"
+
+	"solward/models/classical"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -16,7 +18,7 @@ type Logistic struct {
 
 // Predict returns the probability of the positive class.
 func (l *Logistic) Predict(row []float64) float64 {
-	return Sigmoid(floats.Dot(l.Weights, row) + l.Bias)
+	return classical.Sigmoid(floats.Dot(l.Weights, row) + l.Bias)
 }
 
 // FitLogistic minimises the summed cross-entropy plus l2/2 times the squared weights, by Newton's method.

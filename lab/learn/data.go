@@ -1,11 +1,12 @@
-// Package classical holds the models that are neither neural nor quantum: logistic regression, gradient-boosted
-// trees, a support vector solver, and feature reduction. Trained models are plain data that gob or JSON can store.
-package classical
+// Package learn trains the classical models: logistic regression, gradient-boosted trees, a support vector solver,
+// and feature reduction.
+package learn
 
 import (
 	"errors"
 	"fmt"
-	"math"
+
+	"solward/models/classical"
 )
 
 // Data is a training set for a binary classifier.
@@ -57,7 +58,7 @@ func (d Data) Check() error {
 		return err
 	}
 	for i, row := range d.Rows {
-		if err := CheckRow(row, d.Width()); err != nil {
+		if err := classical.CheckRow(row, d.Width()); err != nil {
 			return fmt.Errorf("row %d: %w", i, err)
 		}
 	}
@@ -75,28 +76,9 @@ func (d Data) checkShape() error {
 		if len(row) != d.Width() {
 			return fmt.Errorf("row %d has %d features, and the first has %d", i, len(row), d.Width())
 		}
-		if weight := d.Weight(i); !Finite(weight) || weight <= 0 {
+		if weight := d.Weight(i); !classical.Finite(weight) || weight <= 0 {
 			return fmt.Errorf("row %d has the weight %v, which is not a positive number", i, weight)
 		}
 	}
 	return nil
 }
-
-// CheckRow refuses a row of another width, or with a value that is not a finite number.
-func CheckRow(row []float64, width int) error {
-	if len(row) != width {
-		return fmt.Errorf("got %d features, and the model takes %d", len(row), width)
-	}
-	for feature, value := range row {
-		if !Finite(value) {
-			return fmt.Errorf("feature %d is %v, not a finite number", feature, value)
-		}
-	}
-	return nil
-}
-
-// Finite reports whether a value is neither infinite nor NaN.
-func Finite(value float64) bool { return math.Abs(value) <= math.MaxFloat64 }
-
-// Sigmoid turns log odds into a probability.
-func Sigmoid(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }

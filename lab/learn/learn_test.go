@@ -1,4 +1,4 @@
-package classical
+package learn
 
 import (
 	"math"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"solward/models/classical"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -36,7 +38,7 @@ func must[T any](value T, err error) T {
 
 func TestLogisticRecoversTheGeneratingWeights(t *testing.T) {
 	data := uniformData(20000, 3, 1, func(row []float64, random *rand.Rand) bool {
-		return random.Float64() < Sigmoid(4*row[0]-2*row[1]-1)
+		return random.Float64() < classical.Sigmoid(4*row[0]-2*row[1]-1)
 	})
 	model := must(FitLogistic(data, 1e-3))
 	if got := append(slices.Clone(model.Weights), model.Bias); !floats.EqualApprox(got, []float64{4, -2, 0, -1}, 0.15) {
@@ -91,7 +93,7 @@ func TestTreesLearnAnInteractionAndMissingValues(t *testing.T) {
 	if wrong > 15 {
 		t.Errorf("%d of 1000 unseen rows are wrong", wrong)
 	}
-	if importance := trees.Importance(); importance[3] > 0.01 || min(importance[0], importance[1], importance[2]) < 0.1 {
+	if importance := Importance(trees); importance[3] > 0.01 || min(importance[0], importance[1], importance[2]) < 0.1 {
 		t.Errorf("importance = %v", importance)
 	}
 	if got := trees.Contributions([]float64{0.1, 0.1, math.NaN(), 0.5}); floats.MaxIdx(got) != 2 {
@@ -104,7 +106,7 @@ func TestOneStumpMatchesTheClosedForm(t *testing.T) {
 	settings := DefaultBoosting()
 	settings.Rounds, settings.Depth, settings.LearningRate, settings.MinChildWeight = 1, 1, 1, 0
 	// Each side has gradient ±1 and hessian 1/2, and the penalty is 1.
-	if got, want := must(FitTrees(data, settings)).Predict([]float64{2.6}), Sigmoid(1/1.5); math.Abs(got-want) > 1e-12 {
+	if got, want := must(FitTrees(data, settings)).Predict([]float64{2.6}), classical.Sigmoid(1/1.5); math.Abs(got-want) > 1e-12 {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -123,8 +125,8 @@ func TestContributionsAddUpToThePrediction(t *testing.T) {
 		for _, root := range trees.Roots {
 			logOdds += trees.Nodes[root].Value
 		}
-		if math.Abs(Sigmoid(logOdds)-trees.Predict(rows[0])) > 1e-9 {
-			t.Fatalf("the contributions give %v, the prediction is %v", Sigmoid(logOdds), trees.Predict(rows[0]))
+		if math.Abs(classical.Sigmoid(logOdds)-trees.Predict(rows[0])) > 1e-9 {
+			t.Fatalf("the contributions give %v, the prediction is %v", classical.Sigmoid(logOdds), trees.Predict(rows[0]))
 		}
 	})
 }
@@ -145,7 +147,7 @@ func TestSVMFindsTheWidestMargin(t *testing.T) {
 func TestBadInputIsRefused(t *testing.T) {
 	errorOf := func(_ any, err error) error { return err }
 	labels := []bool{true, false}
-	looping := Trees{Width: 1, Gains: []float64{0}, Roots: []int32{1}, Nodes: []Node{{}, {Left: 1}, {}}}
+	looping := classical.Trees{Width: 1, Gains: []float64{0}, Roots: []int32{1}, Nodes: []classical.Node{{}, {Left: 1}, {}}}
 	for want, err := range map[string]error{
 		"no training data":    errorOf(FitTrees(Data{}, DefaultBoosting())),
 		"row 1 has 2 feature": errorOf(FitTrees(Data{Rows: [][]float64{{1}, {1, 2}}, Labels: labels}, DefaultBoosting())),

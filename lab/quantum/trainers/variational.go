@@ -1,4 +1,4 @@
-package quantum
+package trainers
 
 import (
 	"errors"
@@ -6,10 +6,19 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"gonum.org/v1/gonum/floats"
+	"solward/lab/learn"
+	"solward/models/quantum"
 
-	"solward/models/classical"
+	"gonum.org/v1/gonum/floats"
 )
+
+// QNN returns the shape of the quantum neural network: three blocks.
+func QNN(qubits int) quantum.Ansatz {
+	return quantum.Ansatz{Reuploads: true, Qubits: qubits, Layers: 3}
+}
+
+// VQC returns the shape of the variational quantum classifier: ten qubits and two layers.
+func VQC() quantum.Ansatz { return quantum.Ansatz{Qubits: 10, Layers: 2} }
 
 // Training holds the settings of TrainVariational.
 type Training struct {
@@ -25,12 +34,12 @@ type Training struct {
 	Dense bool
 	Seed  uint64
 	// AfterEpoch, if set, sees the model as it trains. Epochs count from 1.
-	AfterEpoch func(epoch int, model *Variational)
+	AfterEpoch func(epoch int, model *quantum.Variational)
 }
 
 // TrainVariational fits a QNN or VQC by Adam on the cross-entropy, with adjoint gradients.
-func TrainVariational(ansatz Ansatz, data classical.Data, settings Training) (*Variational, error) {
-	if err := errors.Join(ansatz.check(), data.Check()); err != nil {
+func TrainVariational(ansatz quantum.Ansatz, data learn.Data, settings Training) (*quantum.Variational, error) {
+	if err := errors.Join(ansatz.Check(), data.Check()); err != nil {
 		return nil, err
 	}
 	if min(settings.Epochs, settings.Steps, settings.Batch) < 1 {
@@ -56,17 +65,17 @@ func TrainVariational(ansatz Ansatz, data classical.Data, settings Training) (*V
 }
 
 // initialVariational starts near the identity, where gradients are large: random angles would average them away.
-func initialVariational(ansatz Ansatz, width int, dense bool, random *rand.Rand) (*Variational, error) {
+func initialVariational(ansatz quantum.Ansatz, width int, dense bool, random *rand.Rand) (*quantum.Variational, error) {
 	const spread = 0.05
 	circuit, encoders := ansatz.Circuit()
-	model := &Variational{Ansatz: ansatz, Offsets: make([]float64, circuit.Rotations()), Encoding: make([]float64, len(encoders)*width)}
+	model := &quantum.Variational{Ansatz: ansatz, Offsets: make([]float64, circuit.Rotations()), Encoding: make([]float64, len(encoders)*width)}
 	if err := model.Prepare(width); err != nil {
 		return nil, err
 	}
 	// The identity gives <Z0> = 1, a maximum. A quarter turn of one qubit that Z0 depends on moves it to the slope.
 	for slot := len(encoders) - 1; slot >= 0; slot-- {
 		model.Offsets[encoders[slot]] = math.Pi / 2
-		if model.program.Expectation(model.Offsets) < 0.5 {
+		if model.Program().Expectation(model.Offsets) < 0.5 {
 			break
 		}
 		model.Offsets[encoders[slot]] = 0
@@ -89,10 +98,11 @@ func initialVariational(ansatz Ansatz, width int, dense bool, random *rand.Rand)
 
 // A trainer holds the optimiser's state and the memory of one batch.
 type trainer struct {
-	model    *Variational
-	data     classical.Data
+	model    *quantum.Variational
+	data     learn.Data
 	settings Training
 	sampler  sampler
+	encoders []int
 
 	rows                       []int
 	centred, angles, gradients [][]float64
@@ -102,7 +112,7 @@ type trainer struct {
 	offsetAdam, encodingAdam         *adam
 }
 
-func newTrainer(model *Variational, data classical.Data, settings Training, random *rand.Rand) *trainer {
+func newTrainer(model *quantum.Variational, data learn.Data, settings Training, random *rand.Rand) *trainer {
 	perRow := func(width int) [][]float64 {
 		table := make([][]float64, settings.Batch)
 		for i := range table {
@@ -111,10 +121,11 @@ func newTrainer(model *Variational, data classical.Data, settings Training, rand
 		return table
 	}
 	angles, weights := len(model.Offsets), len(model.Encoding)
+	_, encoders := model.Ansatz.Circuit()
 	return &trainer{
-		model: model, data: data, settings: settings, sampler: newSampler(data, random),
+		model: model, data: data, settings: settings, sampler: newSampler(data, random), encoders: encoders,
 		rows: make([]int, settings.Batch), margins: make([]float64, settings.Batch),
-		centred: perRow(data.Width()), angles: perRow(angles), gradients: perRow(angles),
+		centred: perRow(data.Width()), angles: make([][]float64, settings.Batch), gradients: perRow(angles),
 		offsetGradient: make([]float64, angles), encodingGradient: make([]float64, weights),
 		offsetAdam: newAdam(angles), encodingAdam: newAdam(weights),
 	}
@@ -122,24 +133,26 @@ func newTrainer(model *Variational, data classical.Data, settings Training, rand
 
 func (t *trainer) drawBatch() {
 	for i, row := range t.sampler.fill(t.rows) {
-		for feature := range centre(t.centred[i], t.data.Rows[row]) {
-			if t.sampler.random.Float64() < t.settings.Dropout {
-				t.centred[i][feature] = 0
+		input := t.centred[i]
+		for feature, value := range t.data.Rows[row] {
+			if input[feature] = value; t.sampler.random.Float64() < t.settings.Dropout {
+				input[feature] = 0.5
 			}
 		}
-		t.model.encode(t.angles[i], t.centred[i])
+		t.angles[i] = t.model.Angles(input)
+		floats.AddConst(-0.5, input)
 	}
 }
 
 func (t *trainer) step(rate float64) {
 	t.drawBatch()
-	t.model.program.Gradients(t.angles, t.gradients, t.margins)
+	t.model.Program().Gradients(t.angles, t.gradients, t.margins)
 	width := t.data.Width()
 	for i, row := range t.rows {
 		slope := lossSlope(t.margins[i], t.data.Labels[row]) / float64(len(t.rows))
 		floats.AddScaled(t.offsetGradient, slope, t.gradients[i])
 		if t.settings.Dense {
-			for slot, angle := range t.model.encoders {
+			for slot, angle := range t.encoders {
 				floats.AddScaled(t.encodingGradient[slot*width:][:width], slope*t.gradients[i][angle], t.centred[i])
 			}
 		}

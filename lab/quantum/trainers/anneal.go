@@ -1,18 +1,18 @@
-package quantum
+package trainers
 
 import (
 	"math"
 	"math/rand/v2"
 
+	"solward/lab/learn"
+
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
-
-	"solward/models/classical"
 )
 
 // annealSVM solves the dual in the form that a quantum annealer takes. Each multiplier is a number of a few bits,
 // and a squared penalty stands in for the constraint that the signed multipliers sum to zero.
-func annealSVM(problem classical.SVMProblem, random *rand.Rand) []float64 {
+func annealSVM(problem learn.SVMProblem, random *rand.Rand) []float64 {
 	const digits, penalty = 3, 0.1
 	size := digits * len(problem.Signs)
 	// worth is what a bit adds to its multiplier. All of a multiplier's bits add up to its bound.

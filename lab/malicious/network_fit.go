@@ -6,30 +6,32 @@ import (
 
 	"gonum.org/v1/gonum/graph/simple"
 	"gonum.org/v1/gonum/graph/topo"
+
+	model "solward/models/malicious"
 )
 
 // maxParents keeps the tables small enough for a hundred examples, and a reason short enough to read.
 const maxParents = 2
 
-// A Sample holds weighted observations of the same variables.
-type Sample struct {
-	Rows    [][]Level
+// observations holds weighted rows of the same variables.
+type observations struct {
+	Rows    [][]model.Level
 	Weights []float64
 }
 
-func (s Sample) count(variable int, parents []int) [][levels]float64 {
-	table := make([][levels]float64, int(math.Pow(float64(levels), float64(len(parents)))))
+func (s observations) count(variable int, parents []int) [][model.Levels]float64 {
+	table := make([][model.Levels]float64, int(math.Pow(float64(model.Levels), float64(len(parents)))))
 	for index, observed := range s.Rows {
-		table[combination(parents, observed)][observed[variable]] += s.Weights[index]
+		table[model.Combination(parents, observed)][observed[variable]] += s.Weights[index]
 	}
 	return table
 }
 
 // merit is the Bayesian information criterion of one node: its log-likelihood less a charge for each parameter.
-func (s Sample) merit(variable int, parents []int) float64 {
+func (s observations) merit(variable int, parents []int) float64 {
 	table, likelihood, size := s.count(variable, parents), 0.0, 0.0
 	for _, row := range table {
-		total := row[Absent] + row[Few] + row[Many]
+		total := row[model.Absent] + row[model.Few] + row[model.Many]
 		size += total
 		for _, count := range row {
 			if count > 0 {
@@ -37,13 +39,13 @@ func (s Sample) merit(variable int, parents []int) float64 {
 			}
 		}
 	}
-	return likelihood - math.Log(size)/2*float64(len(table)*int(levels-1))
+	return likelihood - math.Log(size)/2*float64(len(table)*int(model.Levels-1))
 }
 
-// FitNetwork learns the structure by hill climbing, adding the arc that raises the criterion most until none does.
+// fitNetwork learns the structure by hill climbing, adding the arc that raises the criterion most until none does.
 // The probabilities are frequencies, with half an observation added to each.
-func FitNetwork(sample Sample) Network {
-	network := make(Network, len(sample.Rows[0]))
+func fitNetwork(sample observations) model.Network {
+	network := make(model.Network, len(sample.Rows[0]))
 	graph, gains := simple.NewDirectedGraph(), make([][]float64, len(network))
 	for variable := range network {
 		graph.AddNode(simple.Node(variable))
@@ -58,7 +60,7 @@ func FitNetwork(sample Sample) Network {
 		table := sample.count(variable, network[variable].Parents)
 		for index, row := range table {
 			for level, count := range row {
-				table[index][level] = (count + 0.5) / (row[Absent] + row[Few] + row[Many] + 0.5*float64(levels))
+				table[index][level] = (count + 0.5) / (row[model.Absent] + row[model.Few] + row[model.Many] + 0.5*float64(model.Levels))
 			}
 		}
 		network[variable].Table = table
@@ -67,7 +69,7 @@ func FitNetwork(sample Sample) Network {
 }
 
 // gains says what each variable would add to the child's merit as a further parent.
-func (s Sample) gains(child int, parents []int) []float64 {
+func (s observations) gains(child int, parents []int) []float64 {
 	gains, present := make([]float64, len(s.Rows[0])), s.merit(child, parents)
 	for other := range gains {
 		if other != child && len(parents) < maxParents && !slices.Contains(parents, other) {
@@ -88,4 +90,12 @@ func bestArc(graph *simple.DirectedGraph, gains [][]float64) (parent, child int,
 		}
 	}
 	return parent, child, best > 0
+}
+
+// logLikelihood returns the logarithm of the probability of an observation.
+func logLikelihood(n model.Network, observed []model.Level) (total float64) {
+	for variable := range n {
+		total += math.Log(n.Probability(variable, observed))
+	}
+	return total
 }

@@ -1,4 +1,4 @@
-package classical
+package learn
 
 import (
 	"cmp"
@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"solward/models/classical"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -83,25 +85,17 @@ func between(low, high float64) float64 {
 	return low
 }
 
-// A PCA projects chosen features onto their principal components, each scaled to unit variance.
-type PCA struct {
-	Features []int
-	Means    []float64
-	// Components holds one weight per chosen feature. A component without variance is all zeros.
-	Components [][]float64
-}
-
 // FitPCA finds that many principal components of the chosen features.
-func FitPCA(data Data, features []int, components int) (*PCA, error) {
+func FitPCA(data Data, features []int, components int) (*classical.PCA, error) {
 	if err := data.Check(); err != nil {
 		return nil, err
 	}
 	if len(features) == 0 || components < 1 {
 		return nil, fmt.Errorf("cannot take %d principal components of %d features", components, len(features))
 	}
-	pca := &PCA{Features: features, Means: make([]float64, len(features))}
+	pca := &classical.PCA{Features: features, Means: make([]float64, len(features))}
 	var eigen mat.EigenSym
-	if !eigen.Factorize(pca.covariance(data), true) {
+	if !eigen.Factorize(covariance(pca, data), true) {
 		return nil, errors.New("the principal components did not converge")
 	}
 	var vectors mat.Dense
@@ -120,7 +114,7 @@ func FitPCA(data Data, features []int, components int) (*PCA, error) {
 }
 
 // covariance sets the means, and returns the weighted population covariance of the chosen features.
-func (p *PCA) covariance(data Data) *mat.SymDense {
+func covariance(p *classical.PCA, data Data) *mat.SymDense {
 	total := 0.0
 	for i := range data.Rows {
 		total += data.Weight(i)
@@ -133,19 +127,7 @@ func (p *PCA) covariance(data Data) *mat.SymDense {
 			centred.Set(position, i, (value-p.Means[position])*math.Sqrt(data.Weight(i)))
 		}
 	}
-	var covariance mat.SymDense
-	covariance.SymOuterK(1/total, centred)
-	return &covariance
-}
-
-// Project appends the components of a row to reduced.
-func (p *PCA) Project(reduced, row []float64) []float64 {
-	for _, component := range p.Components {
-		sum := 0.0
-		for position, feature := range p.Features {
-			sum += component[position] * (row[feature] - p.Means[position])
-		}
-		reduced = append(reduced, sum)
-	}
-	return reduced
+	var product mat.SymDense
+	product.SymOuterK(1/total, centred)
+	return &product
 }

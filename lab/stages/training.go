@@ -1,4 +1,4 @@
-package nn
+package stages
 
 import (
 	"bytes"
@@ -11,6 +11,8 @@ import (
 	"math/rand/v2"
 	"os"
 	"sync"
+
+	"solward/models/nn"
 )
 
 // Shards is the number of parts of a batch, which run side by side.
@@ -25,12 +27,12 @@ const (
 
 // A Training runs AdamW with clipped gradients. The rate rises over the first twentieth of the steps, then falls linearly.
 type Training struct {
-	Params      *Params
+	Params      *nn.Params
 	Steps       int
 	Rate, Decay float64
 	Seed        uint64
 	// Loss returns the loss of one shard of a batch, which it draws with random. It is called from several goroutines.
-	Loss func(tape *Tape, random *rand.Rand) *Tensor
+	Loss func(tape *nn.Tape, random *rand.Rand) *nn.Tensor
 	// Checkpoint is a file that holds the progress, or empty. A resumed run ends with the same weights as an unbroken one.
 	Checkpoint string
 	// Report, if set, receives the mean loss of every hundred steps.
@@ -77,13 +79,13 @@ func (t Training) Run(ctx context.Context) error {
 
 func (t Training) step(state *progress) float64 {
 	var (
-		tapes  [Shards]*Tape
+		tapes  [Shards]*nn.Tape
 		losses [Shards]float32
 		group  sync.WaitGroup
 	)
 	for shard := range Shards {
 		random := rand.New(rand.NewPCG(t.Seed, uint64(state.Step*Shards+shard)))
-		tapes[shard] = Record(random)
+		tapes[shard] = nn.Record(random)
 		group.Go(func() {
 			loss := t.Loss(tapes[shard], random)
 			losses[shard] = loss.Data[0]
@@ -92,23 +94,27 @@ func (t Training) step(state *progress) float64 {
 	}
 	group.Wait()
 
-	grads, squares := make([][]float32, len(t.Params.tensors)), 0.0
-	for index, weight := range t.Params.tensors {
+	grads, squares := make([][]float32, len(t.Params.Tensors())), 0.0
+	for index, weight := range t.Params.Tensors() {
 		if !weight.Learns {
 			continue
 		}
-		grads[index] = tapes[0].Grad(weight).Data
+		grad := tapes[0].Grad(weight)
 		for _, tape := range tapes[1:] {
-			kernels.addScaled(grads[index], tape.Grad(weight).Data, 1)
+			grad.Accumulate(tape.Grad(weight))
 		}
-		squares += float64(kernels.dot(grads[index], grads[index]))
+		grads[index], squares = grad.Data, squares+float64(grad.SumOfSquares())
 	}
 	state.Step++
 	t.update(state, grads, float32(1/max(Shards, math.Sqrt(squares)/maxGradientNorm)))
 	for _, tape := range tapes {
 		tape.Release()
 	}
-	return float64(sum(losses[:])) / Shards
+	var total float32
+	for _, loss := range losses {
+		total += loss
+	}
+	return float64(total) / Shards
 }
 
 func (t Training) update(state *progress, grads [][]float32, scale float32) {
@@ -131,7 +137,7 @@ func (t Training) update(state *progress, grads [][]float32, scale float32) {
 
 func (t Training) resume() (*progress, error) {
 	state, squares := &progress{Version: checkpointVersion}, 0.0
-	for _, weight := range t.Params.tensors {
+	for _, weight := range t.Params.Tensors() {
 		state.Weights = append(state.Weights, weight.Data)
 		state.Momentum = append(state.Momentum, make([]float32, len(weight.Data)))
 		state.Variance = append(state.Variance, make([]float32, len(weight.Data)))

@@ -1,6 +1,10 @@
-package classical
+package learn
 
-import "math"
+import (
+	"math"
+
+	"solward/models/classical"
+)
 
 // A slope is the first and second derivative of the loss, for one row or summed over many.
 type slope struct{ gradient, hessian float64 }
@@ -28,7 +32,7 @@ type split struct {
 // A grower adds trees to an ensemble, depth first.
 type grower struct {
 	settings Boosting
-	trees    *Trees
+	trees    *classical.Trees
 	slopes   []slope
 	// features are those that the current tree may use.
 	features []binnedFeature
@@ -52,7 +56,7 @@ func (g *grower) growTree(rows []int32, features []binnedFeature) int32 {
 		root.total = root.total.plus(g.slopes[row])
 	}
 	g.trees.Roots = append(g.trees.Roots, root.node)
-	g.trees.Nodes = append(g.trees.Nodes, Node{})
+	g.trees.Nodes = append(g.trees.Nodes, classical.Node{})
 	root.histograms = g.count(root)
 	g.grow(root)
 	return root.node
@@ -91,7 +95,7 @@ func (g *grower) grow(parent branch) {
 		node.Threshold = best.feature.cuts[best.bin]
 	}
 	g.trees.Gains[best.feature.index] += best.gain
-	g.trees.Nodes = append(g.trees.Nodes, Node{}, Node{})
+	g.trees.Nodes = append(g.trees.Nodes, classical.Node{}, classical.Node{})
 
 	middle := best.partition(parent.rows)
 	small := branch{node: left, depth: parent.depth + 1, rows: parent.rows[:middle], total: best.left}
