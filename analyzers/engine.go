@@ -84,8 +84,6 @@ type Inspection struct {
 	Analysis *Analysis
 	// Model is the one that solward.toml chose, or empty.
 	Model string
-	// Settings lists every path where a solward.toml or a baseline was read or looked for.
-	Settings []string
 }
 
 // Inspect gives the same report as Check for one file. It always compiles, and leaves the cache alone.
@@ -105,7 +103,6 @@ func (e *Engine) Inspect(ctx context.Context, snapshot *project.Snapshot, roots 
 		results = append(results, result)
 	}
 	inspection.Report = selection.Apply(results).Report
-	inspection.Settings = selection.SettingsPaths()
 	return inspection, nil
 }
 

@@ -121,6 +121,11 @@ func TestSettings(t *testing.T) {
 	}
 }
 
+func TestSettingsFileInAnotherLetterCase(t *testing.T) {
+	b := newBench(t, map[string]string{"A.sol": faulty("A"), "Solward.toml": "rules.reentrancy = 'error'"})
+	b.expect(".", "A.sol:2 error reentrancy")
+}
+
 func TestInspectAgreesWithCheck(t *testing.T) {
 	b := newBench(t, map[string]string{
 		"Base.sol": latentBase, "D.sol": exposed, "Old.sol": faulty("Old"), "Gone.sol": faulty("Gone"),
@@ -132,8 +137,8 @@ func TestInspectAgreesWithCheck(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := b.describe(inspection.Report); !slices.Equal(got, want) || !slices.Contains(inspection.Settings, b.path("solward.toml")) {
-			t.Errorf("%s: got %q with settings %q", name, got, inspection.Settings)
+		if got := b.describe(inspection.Report); !slices.Equal(got, want) {
+			t.Errorf("%s: got %q", name, got)
 		}
 		if name != "Gone.sol" {
 			b.expect(name, want...)

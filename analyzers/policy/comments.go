@@ -8,7 +8,6 @@ import (
 	"solward/analyzers/diag"
 	"solward/analyzers/policy/config"
 	"solward/analyzers/policy/suppress"
-	"solward/internal/spelling"
 )
 
 // comments applies the suppression comments to the results of one check, and notes which of them are used.
@@ -46,7 +45,7 @@ func (c *comments) accept(problems []diag.Problem) {
 // silenced reports whether one of solward's comments covers any of the offsets, and marks all such comments as used.
 func (c *comments) silenced(rule, path string, offsets ...int) bool {
 	silenced := false
-	for _, directive := range c.sources.at(path).directives() {
+	for _, directive := range c.sources.at(path).directives(c.settings.names.Rules) {
 		named := len(directive.Names) == 0 || slices.Contains(directive.Names, rule)
 		if !directive.Slither && named && slices.ContainsFunc(offsets, directive.Covers.Contains) {
 			c.uses[use{directive, rule}], c.uses[use{directive, ""}], silenced = true, true, true
@@ -73,7 +72,7 @@ func (c *comments) silencedForSlither(finding diag.Finding) bool {
 		if c.isDependency(place.Path) && place.Path != finding.Path {
 			continue
 		}
-		for _, directive := range c.sources.at(place.Path).directives() {
+		for _, directive := range c.sources.at(place.Path).directives(c.settings.names.Rules) {
 			if directive.Slither && directive.Covers.Contains(place.Start) && slices.ContainsFunc(directive.Names, matches) {
 				return true
 			}
@@ -87,7 +86,7 @@ func (c *comments) unused(seen *completeness) []diag.Finding {
 	var findings []diag.Finding
 	for path := range c.results {
 		source := c.sources.at(path)
-		for _, directive := range source.directives() {
+		for _, directive := range source.directives(c.settings.names.Rules) {
 			if directive.Slither {
 				continue
 			}
@@ -104,16 +103,9 @@ func (c *comments) objection(path string, directive *suppress.Directive, seen *c
 	if directive.Fault != "" {
 		return diag.Warning, "This comment silences nothing: " + directive.Fault
 	}
-	valid := append(slices.Clip(c.settings.names.Rules), notAnalysed)
-	var idle []string
-	for _, name := range directive.Names {
-		switch {
-		case !slices.Contains(valid, name):
-			return diag.Warning, fmt.Sprintf("`%s` is not a rule; did you mean `%s`? A reason goes after ` -- `.", name, spelling.Nearest(name, valid))
-		case !c.uses[use{directive, name}] && c.settings.configOf(path).Levels[name] != config.Off:
-			idle = append(idle, name)
-		}
-	}
+	idle := slices.DeleteFunc(slices.Clone(directive.Names), func(name string) bool {
+		return c.uses[use{directive, name}] || c.settings.configOf(path).Levels[name] == config.Off
+	})
 	switch {
 	case len(idle) > 0 && seen.settled(path):
 		return diag.Info, fmt.Sprintf("There is no `%s` finding for this comment to silence.", strings.Join(idle, "` or `"))

@@ -44,9 +44,6 @@ func SelectFile(snapshot *project.Snapshot, roots []string, path string, names N
 	return s
 }
 
-// SettingsPaths lists every path where a solward.toml or a baseline was read or looked for so far.
-func (s *Selection) SettingsPaths() []string { return s.settings.probed() }
-
 // A Planner groups files into compile jobs, as [project.Snapshot.Plan] does.
 type Planner func(snapshot *project.Snapshot, files []string, options project.Options) []*project.Job
 

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"io/fs"
 	"iter"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"solward/analyzers/diag"
 	"solward/analyzers/policy/baseline"
@@ -58,8 +58,7 @@ func (s *settings) nearest(start, name string) (nearest string) {
 			break
 		}
 		tried = append(tried, path)
-		if _, err := s.snapshot.Read(path); !errors.Is(err, fs.ErrNotExist) {
-			nearest = path
+		if nearest = s.spelledIn(dir, name); nearest != "" {
 			break
 		}
 	}
@@ -69,8 +68,15 @@ func (s *settings) nearest(start, name string) (nearest string) {
 	return nearest
 }
 
-func (s *settings) probed() []string {
-	return slices.Sorted(maps.Keys(s.found))
+// spelledIn returns the path of a file in dir, or "". A name with capitals works on macOS and Windows, so it must not
+// be passed over on the Linux machine that runs the CI.
+func (s *settings) spelledIn(dir, name string) string {
+	for _, spelling := range slices.Compact([]string{name, strings.Replace(name, "s", "S", 1), strings.ToUpper(name)}) {
+		if _, err := s.snapshot.Read(filepath.Join(dir, spelling)); !errors.Is(err, fs.ErrNotExist) {
+			return filepath.Join(dir, spelling)
+		}
+	}
+	return ""
 }
 
 // configOf returns the settings of a source file.

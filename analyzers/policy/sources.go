@@ -52,9 +52,9 @@ func (s *source) outline() *syntax.File {
 	return s.file
 }
 
-func (s *source) directives() []*suppress.Directive {
+func (s *source) directives(rules []string) []*suppress.Directive {
 	if !s.scanned && suppress.Mentioned(s.text) {
-		s.comments = suppress.Parse(s.outline())
+		s.comments = suppress.Parse(s.outline(), append(slices.Clip(rules), notAnalysed))
 	}
 	s.scanned = true
 	return s.comments

@@ -45,7 +45,7 @@ func (c *choice) String() string { return c.value }
 func (c *choice) Type() string { return "WORD" }
 
 func (c *choice) Set(word string) error {
-	if !slices.Contains(c.words, word) {
+	if word = strings.ToLower(word); !slices.Contains(c.words, word) {
 		return fmt.Errorf("choose one of %s", strings.Join(c.words, ", "))
 	}
 	c.value = word

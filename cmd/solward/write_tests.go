@@ -32,8 +32,8 @@ No file is ever overwritten.`,
 }
 
 func runWriteTests(command *cobra.Command, args, rules []string) error {
-	for _, rule := range rules {
-		if !proof.Covers(rule) {
+	for index, rule := range rules {
+		if rules[index] = strings.ToLower(rule); !proof.Covers(rules[index]) {
 			return fmt.Errorf("%q is not one of the rules that have proofs: %s", rule, strings.Join(proof.Rules(), ", "))
 		}
 	}

@@ -20,3 +20,8 @@ func Nearest(word string, valid []string) string {
 	}
 	return slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
 }
+
+// IsNear reports whether a word is no more than two slips of the hand away from a valid name.
+func IsNear(word string, valid []string) bool {
+	return slices.ContainsFunc(valid, func(name string) bool { return levenshtein.ComputeDistance(word, name) <= 2 })
+}

@@ -26,8 +26,13 @@ intent-fee = "warning"
 "intent-*" = "off"
 `
 
+var inOtherCase = strings.NewReplacer(
+	"version", "Version", `model = "vqc"`, `MODEL = "VQC"`, `"0.8`, `"V0.8`, "exclude", "Exclude", "[rules]", "[Rules]",
+	`reentrancy = "error"`, `Reentrancy = "Error "`, "intent-fee", "INTENT-FEE", `"intent-*" = "off"`, `"Intent-*" = "OFF"`,
+)
+
 func TestParseReadsEverySettingHoweverTheFileWasSaved(t *testing.T) {
-	for _, text := range []string{sample, "\ufeff" + sample, strings.ReplaceAll(sample, "\n", "\r\n")} {
+	for _, text := range []string{sample, "\ufeff" + sample, strings.ReplaceAll(sample, "\n", "\r\n"), inOtherCase.Replace(sample)} {
 		got, faults := Parse("root", text, names)
 		if faults != nil {
 			t.Fatalf("got %+v with faults %v", got, faults)
@@ -66,7 +71,8 @@ func TestFaultsNameTheLineAndTheCure(t *testing.T) {
 		line       int
 	}{
 		{"\n\nexlude = []", "unknown key `exlude`; did you mean `exclude`?", 3},
-		{"Exclude = []", "did you mean `exclude`?", 1},
+		{"Exclude = []\nexclude = []", "are the same key", 1},
+		{"[Rules]\n\nReentrency = 'off'", "did you mean `reentrancy`?", 3},
 		{"\n[rule]\nreentrancy = 'off'", "did you mean `rules`?", 2},
 		{"[rules]\n\nreentrency = 'off'", "did you mean `reentrancy`?", 3},
 		{"\nrules = { randomness = 'off' }", "did you mean `bad-randomness`?", 2},

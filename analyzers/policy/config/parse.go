@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"path"
 	"path/filepath"
@@ -49,8 +50,8 @@ func Parse(dir, text string, names Names) (*Config, []Fault) {
 		return config, []Fault{syntaxFault(err)}
 	}
 	reader := reader{config: config, names: names, lines: keyLines(data)}
-	for _, key := range slices.Sorted(maps.Keys(document)) {
-		reader.read(key, document[key])
+	for key, value := range reader.entries("", document) {
+		reader.read(key, value)
 	}
 	slices.SortStableFunc(reader.faults, func(a, b Fault) int { return a.Line - b.Line })
 	return config, reader.faults
@@ -64,7 +65,7 @@ func syntaxFault(err error) Fault {
 	return fault
 }
 
-// keyLines maps each dotted key of a valid document to the line where it first appears.
+// keyLines maps each dotted key of a valid document, in lower case, to the line where it first appears.
 func keyLines(data []byte) map[string]int {
 	lines := map[string]int{}
 	var parser unstable.Parser
@@ -78,7 +79,7 @@ func keyLines(data []byte) map[string]int {
 		}
 		for parts := expression.Key(); parts.Next(); {
 			key = append(key, string(parts.Node().Data))
-			if dotted := strings.Join(key, "."); lines[dotted] == 0 {
+			if dotted := strings.ToLower(strings.Join(key, ".")); lines[dotted] == 0 {
 				lines[dotted] = parser.Shape(parts.Node().Raw).Start.Line
 			}
 		}
@@ -104,6 +105,23 @@ func (r *reader) fail(key, format string, args ...any) {
 		line = r.lines[table]
 	}
 	r.faults = append(r.faults, Fault{Line: line, Message: fmt.Sprintf(format, args...)})
+}
+
+// entries yields a table's keys in lower case and in order, with their values. Keys that differ only in case are a fault.
+func (r *reader) entries(prefix string, table map[string]any) iter.Seq2[string, any] {
+	spellings := map[string][]string{}
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		spellings[strings.ToLower(key)] = append(spellings[strings.ToLower(key)], key)
+	}
+	return func(yield func(string, any) bool) {
+		for _, key := range slices.Sorted(maps.Keys(spellings)) {
+			if spelled := spellings[key]; len(spelled) > 1 {
+				r.fail(prefix+key, "`%s` and `%s` are the same key; keep one", spelled[0], spelled[1])
+			} else if !yield(key, table[spelled[0]]) {
+				return
+			}
+		}
+	}
 }
 
 func (r *reader) read(key string, value any) {
@@ -135,7 +153,7 @@ func (r *reader) read(key string, value any) {
 
 func (r *reader) readCompiler(value any) {
 	text, _ := value.(string)
-	version, err := semver.StrictNewVersion(strings.TrimPrefix(text, "v"))
+	version, err := semver.StrictNewVersion(strings.TrimPrefix(normal(text), "v"))
 	if err != nil {
 		r.fail("solc", "`solc` must be one release in quotes, such as \"0.8.30\"")
 		return
@@ -164,7 +182,8 @@ func (r *reader) readRules(value any) {
 		return
 	}
 	r.config.Levels = map[string]string{}
-	for _, pattern := range slices.Sorted(maps.Keys(table)) {
+	named := map[string]bool{}
+	for pattern, value := range r.entries("rules.", table) {
 		key := "rules." + pattern
 		matched := slices.DeleteFunc(slices.Clone(r.names.Rules), func(rule string) bool {
 			return !doublestar.MatchUnvalidated(pattern, rule)
@@ -177,20 +196,21 @@ func (r *reader) readRules(value any) {
 			r.fail(key, "unknown rule `%s`; did you mean `%s`?", pattern, spelling.Nearest(pattern, r.names.Rules))
 			continue
 		}
-		level := r.choice(key, table[pattern], levels)
+		level := r.choice(key, value, levels)
 		for _, rule := range matched {
 			// A rule's own line wins over a wildcard.
-			if _, named := table[rule]; level != "" && (rule == pattern || !named) {
+			if level != "" && !named[rule] {
 				r.config.Levels[rule] = level
 			}
 		}
+		named[pattern] = true
 	}
 }
 
 // choice returns the value if it is one of the valid strings, and "" otherwise.
 func (r *reader) choice(key string, value any, valid []string) string {
 	text, isText := value.(string)
-	if slices.Contains(valid, text) {
+	if text = normal(text); slices.Contains(valid, text) {
 		return text
 	}
 	message := fmt.Sprintf("`%s` must be one of \"%s\"", key, strings.Join(valid, `", "`))
@@ -200,6 +220,9 @@ func (r *reader) choice(key string, value any, valid []string) string {
 	r.fail(key, "%s", message)
 	return ""
 }
+
+// normal spells a word as the lists of valid words do.
+func normal(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
 
 func (r *reader) list(key string, value any) []string {
 	items, ok := value.([]any)

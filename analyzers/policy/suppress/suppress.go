@@ -2,12 +2,9 @@
 package suppress
 
 import (
-	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
-	"solward/internal/spelling"
 	"solward/solc/syntax"
 )
 
@@ -22,6 +19,8 @@ const (
 	rangeEnd     = "disable-end"
 )
 
+var verbs = []string{nextLine, thisLine, thisFunction, rangeStart, rangeEnd}
+
 // A Directive is one comment that silences findings.
 type Directive struct {
 	Comment syntax.Range
@@ -29,7 +28,7 @@ type Directive struct {
 	Slither bool
 	// Names is empty when one of solward's comments silences every rule.
 	Names []string
-	// Covers is the code that is silenced.
+	// Covers is the code that is silenced. It is empty if there is a Fault.
 	Covers syntax.Range
 	// Fault says why the comment silences nothing, if it is malformed.
 	Fault string
@@ -37,89 +36,47 @@ type Directive struct {
 	verb string
 }
 
-// Mentioned reports whether text may hold a directive. It is much faster than Parse.
-func Mentioned(text string) bool {
-	return strings.Contains(text, ownPrefix) || strings.Contains(text, slitherPrefix)
-}
-
-// Parse returns the directives of a file in source order.
-func Parse(file *syntax.File) []*Directive {
-	var directives, open []*Directive
+// Parse returns the directives of a file in source order. Rules lists the names that solward's own may hold.
+func Parse(file *syntax.File, rules []string) []*Directive {
+	var directives []*Directive
+	var open ranges
 	assembly := assemblyBlocks(file)
 	for token := range syntax.Tokens(file.Text) {
 		if token.Kind != syntax.Comment {
 			continue
 		}
-		directive := parseComment(token.Range, file.Text)
-		if directive == nil {
+		directive := parseComment(token.Range, file.Text, rules)
+		switch {
+		case directive == nil:
 			continue
-		}
-		switch directive.verb {
-		case nextLine:
+		case directive.Fault != "":
+			open.abandonAt(directive)
+		case directive.verb == nextLine:
 			directive.Covers = followingLine(file, token.Range, assembly)
-		case thisLine:
+		case directive.verb == thisLine:
 			directive.Covers = linesOf(file.Text, token.Range)
-		case thisFunction:
+		case directive.verb == thisFunction:
 			directive.coverFunction(file)
-		case rangeStart:
-			open = append(open, directive)
-		case rangeEnd:
-			before := len(open)
-			if open = slices.DeleteFunc(open, directive.closes); len(open) < before {
-				continue
-			}
-			directive.Fault = "no `" + ownPrefix + rangeStart + "` with the same rules comes before it"
-		default:
-			meant := spelling.Nearest(directive.verb, []string{nextLine, thisLine, thisFunction, rangeStart, rangeEnd})
-			directive.Fault = fmt.Sprintf("`%s` is unknown; did you mean `%s`?", ownPrefix+directive.verb, ownPrefix+meant)
+		case directive.verb == rangeStart:
+			open.start(directive)
+		case open.end(directive):
+			continue
 		}
 		directives = append(directives, directive)
 	}
-	for _, start := range open {
-		if start.Slither {
-			// Slither lets an open range run to the end of the file.
-			start.Covers = syntax.Range{Start: start.Comment.End, End: len(file.Text)}
-		} else {
-			start.Fault = "no `" + ownPrefix + rangeEnd + "` follows it"
-		}
-	}
+	open.finish(len(file.Text))
 	return slices.DeleteFunc(directives, func(directive *Directive) bool {
-		return directive.Slither && (directive.Fault != "" || !slices.Contains([]string{nextLine, rangeStart}, directive.verb))
+		return directive.Slither && (directive.Fault != "" || directive.verb != nextLine && directive.verb != rangeStart)
 	})
-}
-
-// parseComment returns nil unless the comment starts with a directive, so prose that mentions one has no effect.
-func parseComment(comment syntax.Range, text string) *Directive {
-	body := strings.TrimLeft(strings.TrimSuffix(comment.In(text), "*/"), "/* \t\r\n")
-	body, own := strings.CutPrefix(body, ownPrefix)
-	body, slither := strings.CutPrefix(body, slitherPrefix)
-	if own == slither || !strings.HasPrefix(body, "dis") && !strings.HasPrefix(body, "enable") && !strings.HasPrefix(body, "ignore") {
-		return nil
-	}
-	separates := func(char rune) bool { return char == ',' || char == ':' || unicode.IsSpace(char) }
-	verb := strings.FieldsFunc(body, separates)[0]
-	// A colon right after the verb introduces names. Taking them for a reason would silence every rule.
-	names := strings.TrimPrefix(body[len(verb):], ":")
-	for _, reasonMark := range []string{"\n", "--", " - ", ":", "—", "//"} {
-		names, _, _ = strings.Cut(names, reasonMark)
-	}
-	return &Directive{Comment: comment, Slither: slither, verb: verb, Names: strings.FieldsFunc(names, separates)}
-}
-
-// closes ends the range that start opened, if the two belong together.
-func (d *Directive) closes(start *Directive) bool {
-	shared := slices.ContainsFunc(start.Names, func(name string) bool { return slices.Contains(d.Names, name) })
-	if start.Slither != d.Slither || len(d.Names) > 0 && !shared {
-		return false
-	}
-	start.Covers = syntax.Range{Start: start.Comment.End, End: d.Comment.Start}
-	return true
 }
 
 // coverFunction covers the function that the comment stands in, or directly above.
 func (d *Directive) coverFunction(file *syntax.File) {
 	if following := tokensAfter(file, d.Comment.End); len(following) > 0 {
-		if _, function := file.At(following[0].Start); function != nil {
+		_, function := file.At(following[0].Start)
+		// A comment at the end of another declaration's line speaks of that one.
+		trails := len(file.TokensIn(syntax.Range{Start: linesOf(file.Text, d.Comment).Start, End: d.Comment.Start})) > 0
+		if function != nil && (!trails || function.Start < linesOf(file.Text, d.Comment).End) {
 			d.Covers = function.Range
 			return
 		}
