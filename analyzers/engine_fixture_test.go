@@ -35,14 +35,25 @@ func plainRule(unit *solc.Unit, model string) *Analysis {
 					continue
 				}
 				source := node.Span.Source
+				kind, grade := formIn(contract.Definition)
 				analysis.Findings = append(analysis.Findings, diag.Finding{
 					Location: diag.LocationIn(source.Path, solc.NewMapper(source.Text), node.Span.Start, node.Span.End),
-					Rule:     "reentrancy", Severity: diag.Warning, Model: model, Contract: contract.Definition.Name,
+					Rule:     "reentrancy", Kind: kind, Severity: grade, Model: model, Contract: contract.Definition.Name,
 				})
 			}
 		}
 	}
 	return analysis
+}
+
+// formIn returns the kind and grade that a contract asks for with a variable such as "uint theft_error".
+func formIn(contract *solc.Node) (kind string, grade diag.Severity) {
+	for _, member := range contract.Children {
+		if kind, grade, found := strings.Cut(member.Name, "_"); found {
+			return kind, diag.Severity(grade)
+		}
+	}
+	return "plain", diag.Warning
 }
 
 // A bench is a project on disk with an engine and a cache of its own.

@@ -1,6 +1,9 @@
 package analyzers
 
 import (
+	"fmt"
+	"os"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -109,4 +112,102 @@ func TestSkippedFunctionCanBeAccepted(t *testing.T) {
 	b.expect(".", "A.sol:4 accepted")
 	b.write("A.sol", strings.NewReplacer("%", "", "unknown", "another").Replace(broken))
 	b.expect(".", "A.sol:4 problem")
+}
+
+// graded returns a contract whose one finding has a kind and a grade, as in "theft_error".
+func graded(form string) string {
+	return strings.Replace(faulty("A"), "uint x;", "uint x; uint "+form+";", 1)
+}
+
+func heirOfA(name, form string) string {
+	return `import "./A.sol"; contract ` + name + " is A { uint " + form + "; }"
+}
+
+// asVersion1 rewrites the baseline as the first release wrote it.
+func (b *bench) asVersion1() {
+	b.t.Helper()
+	text, err := os.ReadFile(b.path(baseline.FileName))
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	text = regexp.MustCompile(`.*"(kind|grade|inherited)".*\n`).ReplaceAll(text, nil)
+	b.write(baseline.FileName, strings.Replace(string(text), `"version": 2`, `"version": 1`, 1))
+}
+
+func TestAcceptedFindingHidesNoWorseOne(t *testing.T) {
+	b := newBench(t, map[string]string{"A.sol": graded("theft_warning")})
+	b.accept(".")
+	for form, want := range map[string][]string{
+		"theft_info":    nil,
+		"theft_warning": nil,
+		"theft_error":   {"A.sol:2 error reentrancy", "A.sol stale f"},
+		"other_info":    {"A.sol:2 info reentrancy", "A.sol stale f"},
+	} {
+		b.write("A.sol", graded(form))
+		b.expect(".", want...)
+	}
+	// A level in solward.toml neither revives the accepted finding nor masks a worse one.
+	b.write("solward.toml", "rules.reentrancy = 'error'")
+	b.write("A.sol", graded("theft_warning"))
+	b.expect(".")
+	b.accept(".")
+	b.write("A.sol", graded("theft_error"))
+	b.expect(".", "A.sol:2 error reentrancy", "A.sol stale f")
+}
+
+func TestAcceptedFindingHidesNoOtherKindInAnHeir(t *testing.T) {
+	b := newBench(t, map[string]string{"A.sol": graded("theft_error")})
+	b.accept(".")
+	b.write("B.sol", heirOfA("B", "other_warning"))
+	b.expect(".", "A.sol:2 warning reentrancy")
+	b.accept(".")
+	for _, path := range []string{".", "A.sol", "B.sol"} {
+		b.expect(path)
+	}
+}
+
+func TestAcceptedFaultOfADependencyHidesNoOther(t *testing.T) {
+	const own = `import "dep/Base.sol"; contract Own is Base { function %s(address) public override {} }`
+	b := newBench(t, map[string]string{
+		"node_modules/dep/Base.sol": "contract Base { function a(address to) public virtual { to.call(''); } function b(address to) public virtual { to.call(''); } }",
+		"Own.sol":                   fmt.Sprintf(own, "a"),
+	})
+	b.engine.analyse = Analyse
+	b.accept(".")
+	b.write("Own.sol", fmt.Sprintf(own, "b"))
+	if report, err := b.engine.Check(t.Context(), b.request(".")); err != nil || len(report.Findings) == 0 || report.Findings[0].Function != "a" {
+		t.Errorf("want a finding in a, got %+v, %v", report, err)
+	}
+}
+
+func TestVersion1BaselineGoesOnAccepting(t *testing.T) {
+	b := newBench(t, map[string]string{"A.sol": graded("theft_info"), "C.sol": faulty("C"), "Fine.sol": "contract Fine {}"})
+	b.accept(".")
+	b.asVersion1()
+	heir := heirOfA("B", "other_error")
+	b.write("B.sol", heir)
+	b.expect(".")
+
+	for name, hide := range map[string]func() string{
+		"one file":    func() string { return "A.sol" },
+		"broken heir": func() string { b.write("B.sol", heir+`import "./Missing.sol";`); return "." },
+		"broken file": func() string { b.write("C.sol", `import "./Missing.sol";`+faulty("C")); return "." },
+		"excluded":    func() string { b.write("solward.toml", "exclude = ['A.sol', 'C.sol']"); return "." },
+		"rule off":    func() string { b.write("solward.toml", "rules.reentrancy = 'off'"); return "." },
+	} {
+		if b.accept(hide()) != 1 {
+			t.Fatalf("%s: no baseline was written", name)
+		}
+		b.write("B.sol", heir)
+		b.write("C.sol", faulty("C"))
+		b.write("solward.toml", "")
+		if report := b.expect("."); report.Baselined != 2 {
+			t.Errorf("%s: %d findings are accepted, want 2", name, report.Baselined)
+		}
+	}
+
+	// Once all is analysed, the entries get their kinds and grades.
+	b.accept(".")
+	b.write("A.sol", graded("theft_warning"))
+	b.expect(".", "A.sol:2 warning reentrancy", "A.sol stale f")
 }

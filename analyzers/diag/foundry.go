@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
+	"github.com/moby/sys/atomicwriter"
 
 	"solward/analyzers/proof"
 	"solward/solc/project"
@@ -44,15 +45,23 @@ func (f Finding) WriteFoundryTest() (path string, existed bool, err error) {
 	if existed {
 		return path, true, nil
 	}
+	return path, false, create(path, text)
+}
+
+// create makes a new file with all of its text, or leaves nothing: half a test would break the project's build.
+func create(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return path, false, err
+		return err
 	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	// An empty file claims the name. It compiles, so even a killed process does no harm.
+	claim, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return path, false, err
+		return err
 	}
-	_, err = file.WriteString(text)
-	return path, false, errors.Join(err, file.Close())
+	if err := errors.Join(claim.Close(), atomicwriter.WriteFile(path, []byte(text), 0o644)); err != nil {
+		return errors.Join(fmt.Errorf("cannot write %s: %w", path, err), os.Remove(path))
+	}
+	return nil
 }
 
 func slashedFrom(folder, path string) string {

@@ -5,20 +5,28 @@ import (
 	"slices"
 )
 
-// DistinctFindings keeps one finding per rule and place, the gravest, however many contracts inherit the fault.
-// A proof on any of them confirms it. The result is sorted.
-func DistinctFindings(findings []Finding) []Finding {
-	findings = slices.SortedFunc(slices.Values(findings), CompareFindings)
-	var distinct []Finding
-	for _, finding := range findings {
-		last := len(distinct) - 1
-		if last < 0 || compareFaults(distinct[last], finding) != 0 {
-			distinct = append(distinct, finding)
-		} else if distinct[last].Proof == nil && finding.Proof != nil {
-			distinct[last] = distinct[last].ConfirmedBy(finding.Proof)
+// A Fault holds the findings of one rule at one place: the gravest of each kind, and the gravest of all first.
+// A report shows only one of them, however many contracts inherit the fault.
+type Fault []Finding
+
+// Faults groups findings, in the order of their places. A proof of any finding confirms the first of its fault.
+func Faults(findings []Finding) []Fault {
+	var faults []Fault
+	for _, finding := range slices.SortedFunc(slices.Values(findings), compareFindings) {
+		last := len(faults) - 1
+		if last < 0 || compareFaults(faults[last][0], finding) != 0 {
+			faults = append(faults, Fault{finding})
+			continue
+		}
+		fault := faults[last]
+		if fault[0].Proof == nil && finding.Proof != nil {
+			fault[0] = fault[0].ConfirmedBy(finding.Proof)
+		}
+		if !slices.ContainsFunc(fault, func(other Finding) bool { return other.Kind == finding.Kind }) {
+			faults[last] = append(fault, finding)
 		}
 	}
-	return distinct
+	return faults
 }
 
 // DistinctProblems keeps one problem per place and message. The result is sorted.
@@ -30,8 +38,8 @@ func DistinctProblems(problems []Problem) []Problem {
 	return slices.CompactFunc(problems, func(a, b Problem) bool { return a.Identity() == b.Identity() })
 }
 
-// CompareFindings orders findings by place and rule, and those of one fault from the gravest down.
-func CompareFindings(a, b Finding) int {
+// compareFindings orders findings by place and rule, and those of one fault from the gravest down.
+func compareFindings(a, b Finding) int {
 	return cmp.Or(
 		compareFaults(a, b), b.Severity.Compare(a.Severity), cmp.Compare(b.Confidence, a.Confidence),
 		cmp.Compare(a.Contract, b.Contract), cmp.Compare(a.Message, b.Message),

@@ -1,23 +1,22 @@
 package policy
 
 import (
-	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
 
 	"solward/analyzers/diag"
 	"solward/analyzers/policy/baseline"
-	"solward/analyzers/policy/config"
 )
 
 // An Outcome is what is left of the raw results once the user's comments, settings and baseline have had their say.
 type Outcome struct {
 	*Report
-	selection *Selection
-	results   map[string]Result
-	// entries identifies all that a new baseline would accept.
-	entries []baseline.Entry
+	known *known
+	seen  *completeness
+	// faults identifies all that a new baseline would accept, and coveredBy what today's holds for each entry.
+	faults    []baseline.Fault
+	coveredBy [][]*baseline.Entry
 	// undecided holds, for each baseline, the entries that matched nothing but concern code that was not analysed.
 	undecided map[string][]baseline.Entry
 }
@@ -33,7 +32,7 @@ func (s *Selection) Apply(results []Result) *Outcome {
 
 // Since returns the report without what an earlier state of the code had too.
 func (o *Outcome) Since(before *Outcome) *Report {
-	return o.selection.apply(o.results, before.entries).Report
+	return o.known.selection.apply(o.known.results, slices.Concat(before.faults...)).Report
 }
 
 func (s *Selection) apply(results map[string]Result, earlier []baseline.Entry) *Outcome {
@@ -43,60 +42,62 @@ func (s *Selection) apply(results map[string]Result, earlier []baseline.Entry) *
 	for _, path := range report.Files {
 		findings, problems = append(findings, results[path].Findings...), append(problems, results[path].Problems...)
 	}
-	findings, problems = diag.DistinctFindings(findings), diag.DistinctProblems(problems)
-
 	sources := sources{s.Snapshot, map[string]*source{}}
 	comments := &comments{settings: s.settings, sources: sources, results: results, uses: map[use]bool{}}
 	known := &known{selection: s, sources: sources, results: results, earlier: earlier}
 
+	problems = diag.DistinctProblems(problems)
 	comments.accept(problems)
 	skipped := known.accept(problems)
-	seen := newCompleteness(s, results, problems)
+	outcome := &Outcome{Report: report, known: known, seen: newCompleteness(s, results, problems)}
 
-	found := len(findings)
-	findings = comments.silence(findings)
-	report.Suppressed = found - len(findings)
-	findings = s.applyLevels(append(findings, comments.unused(seen)...))
-	slices.SortFunc(findings, diag.CompareFindings)
+	faults := diag.Faults(findings)
+	found := len(faults)
+	faults = comments.silence(faults)
+	report.Suppressed = found - len(faults)
+	faults = diag.Faults(append(slices.Concat(faults...), comments.unused(outcome.seen)...))
+	faults = slices.DeleteFunc(faults, func(fault diag.Fault) bool { return s.settings.hides(fault[0]) })
 
-	entries := append(known.identify(findings), skipped...)
-	baselined, unmatched := known.matchBaselines(entries)
-	old := known.matchEarlier(entries)
-	for index, finding := range findings {
+	var unmatched map[string][]baseline.Entry
+	outcome.faults = append(known.identify(faults), skipped...)
+	outcome.coveredBy, unmatched = known.matchBaselines(outcome.faults)
+	outcome.reportNew(faults)
+	outcome.reportStale(unmatched)
+	report.Problems = diag.DistinctProblems(slices.Concat(problems, s.wrongPaths, s.settings.problems))
+	return outcome
+}
+
+// reportNew reports of each fault the gravest finding that is neither in the baseline nor old.
+func (o *Outcome) reportNew(faults []diag.Fault) {
+	old := o.known.matchEarlier(o.faults)
+	for index, fault := range faults {
+		form := 0
+		for form < len(fault) && (o.coveredBy[index][form] != nil || old[index][form] != baseline.Unmatched) {
+			form++
+		}
 		switch {
-		case baselined[index]:
-			report.Baselined++
-		case old[index]:
-			report.Old++
+		case form < len(fault):
+			finding := fault[form]
+			finding.Severity = o.faults[index][form].Shown
+			o.Findings = append(o.Findings, finding)
+		case o.coveredBy[index][0] != nil:
+			o.Baselined++
 		default:
-			report.Findings = append(report.Findings, finding)
+			o.Old++
 		}
 	}
+}
 
-	undecided := map[string][]baseline.Entry{}
-	for path, left := range unmatched {
-		for _, entry := range left {
-			if known.isStale(entry, filepath.Dir(path), seen) {
-				report.Stale = append(report.Stale, entry)
+func (o *Outcome) reportStale(unmatched map[string][]baseline.Entry) {
+	o.undecided = map[string][]baseline.Entry{}
+	for path, entries := range unmatched {
+		for _, entry := range entries {
+			if o.known.isStale(entry, filepath.Dir(path), o.seen) {
+				o.Stale = append(o.Stale, entry)
 			} else {
-				undecided[path] = append(undecided[path], entry)
+				o.undecided[path] = append(o.undecided[path], entry)
 			}
 		}
 	}
-	slices.SortFunc(report.Stale, baseline.Compare)
-	report.Problems = diag.DistinctProblems(slices.Concat(problems, s.wrongPaths, s.settings.problems))
-	return &Outcome{Report: report, selection: s, results: results, entries: entries, undecided: undecided}
-}
-
-// applyLevels gives findings the severities of solward.toml, and drops those that it turns off or excludes.
-func (s *Selection) applyLevels(findings []diag.Finding) []diag.Finding {
-	var kept []diag.Finding
-	for _, finding := range findings {
-		settings := s.settings.configOf(finding.Path)
-		if level := settings.Levels[finding.Rule]; level != config.Off && !settings.Excludes(finding.Path) {
-			finding.Severity = cmp.Or(diag.Severity(level), finding.Severity)
-			kept = append(kept, finding)
-		}
-	}
-	return kept
+	slices.SortFunc(o.Stale, baseline.Compare)
 }

@@ -26,10 +26,10 @@ type use struct {
 	name      string
 }
 
-// silence drops the findings that comments cover.
-func (c *comments) silence(findings []diag.Finding) []diag.Finding {
-	return slices.DeleteFunc(findings, func(finding diag.Finding) bool {
-		return c.silenced(finding.Rule, finding.Path, finding.Start) || c.silencedForSlither(finding)
+// silence drops the faults that comments cover.
+func (c *comments) silence(faults []diag.Fault) []diag.Fault {
+	return slices.DeleteFunc(faults, func(fault diag.Fault) bool {
+		return c.silenced(fault[0].Rule, fault[0].Path, fault[0].Start) || c.silencedForSlither(fault[0])
 	})
 }
 

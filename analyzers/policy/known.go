@@ -9,6 +9,7 @@ import (
 
 	"solward/analyzers/diag"
 	"solward/analyzers/policy/baseline"
+	"solward/analyzers/policy/config"
 	"solward/analyzers/policy/suppress"
 	"solward/solc/project"
 	"solward/solc/syntax"
@@ -22,56 +23,64 @@ type known struct {
 	earlier   []baseline.Entry
 }
 
-// identify returns the baseline entry of each finding, and sets its fingerprint.
-func (k *known) identify(findings []diag.Finding) []baseline.Entry {
-	entries := make([]baseline.Entry, len(findings))
+// identify returns the baseline entries of each fault, and sets the fingerprints of its findings.
+func (k *known) identify(faults []diag.Fault) []baseline.Fault {
+	identified := make([]baseline.Fault, len(faults))
 	occurrences := map[string]int{}
-	for index := range findings {
-		finding := &findings[index]
-		file := k.sources.at(finding.Path).outline()
-		// The head alone, so that an edit deep inside a loop does not make the loop's finding new.
-		tokens := suppress.Head(file, file.TokensIn(syntax.Range{Start: finding.Start, End: finding.End}))
-		if finding.Rule == UnusedSuppression {
-			tokens = []syntax.Token{{Range: syntax.Range{Start: finding.Start, End: finding.End}, Kind: syntax.Comment}}
-		}
-		entry := baseline.NewEntry(finding.Rule, finding.Path, file, tokens)
+	for index, fault := range faults {
+		entry := k.entryAt(fault[0])
 		sum := sha256.Sum256([]byte(strings.Join([]string{entry.Rule, entry.Contract, entry.Function, entry.Hash}, " ")))
 		identity := fmt.Sprintf("%x", sum[:8])
-		occurrences[finding.Path+identity]++
-		finding.Fingerprint = fmt.Sprintf("%s:%d", identity, occurrences[finding.Path+identity])
-		entries[index] = entry
+		occurrences[entry.File+identity]++
+		for form, finding := range fault {
+			fault[form].Fingerprint = fmt.Sprintf("%s:%d", identity, occurrences[entry.File+identity])
+			entry.Kind, entry.Grade, entry.Shown = finding.Kind, finding.Severity, k.selection.settings.severityOf(finding)
+			if finding.Inherited {
+				entry.Inherited = finding.Function
+			}
+			identified[index] = append(identified[index], entry)
+		}
 	}
-	return entries
+	return identified
+}
+
+func (k *known) entryAt(finding diag.Finding) baseline.Entry {
+	file, extent := k.sources.at(finding.Path).outline(), syntax.Range{Start: finding.Start, End: finding.End}
+	if finding.Rule == UnusedSuppression {
+		return baseline.NewEntry(finding.Rule, finding.Path, file, []syntax.Token{{Range: extent, Kind: syntax.Comment}})
+	}
+	// The head alone, so that an edit deep inside a loop does not make the loop's finding new.
+	return baseline.NewEntry(finding.Rule, finding.Path, file, suppress.Head(file, file.TokensIn(extent)))
 }
 
 // accept marks the skipped functions that are known. It returns an entry for each that no comment has accepted.
 // The entry covers the whole function, so a change to it needs new consent.
-func (k *known) accept(problems []diag.Problem) []baseline.Entry {
-	var entries []baseline.Entry
+func (k *known) accept(problems []diag.Problem) []baseline.Fault {
+	var entries []baseline.Fault
 	var acceptable []*diag.Problem
 	for index, problem := range problems {
 		if problem.IsAcceptable() && !problem.Accepted {
 			file := k.sources.at(problem.Path).outline()
 			entry := baseline.NewEntry(notAnalysed, problem.Path, file, file.TokensIn(k.sources.skippedCode(problem)))
 			entry.Function = problem.Function
-			entries, acceptable = append(entries, entry), append(acceptable, &problems[index])
+			entries, acceptable = append(entries, baseline.Fault{entry}), append(acceptable, &problems[index])
 		}
 	}
 	baselined, _ := k.matchBaselines(entries)
 	old := k.matchEarlier(entries)
 	for index, problem := range acceptable {
-		problem.Accepted = baselined[index] || old[index]
+		problem.Accepted = baselined[index][0] != nil || old[index][0] != baseline.Unmatched
 	}
 	return entries
 }
 
-func (k *known) matchEarlier(entries []baseline.Entry) []bool {
-	old, _ := baseline.Match(k.earlier, entries, k.moved)
-	return old
+func (k *known) matchEarlier(faults []baseline.Fault) [][]int {
+	return baseline.Match(k.earlier, faults, k.moved)
 }
 
-// matchBaselines says which entries the baseline above their file accepts, and what is left of each baseline.
-func (k *known) matchBaselines(entries []baseline.Entry) (accepted []bool, left map[string][]baseline.Entry) {
+// matchBaselines returns, for each entry of each fault, the one that covers it in the baseline above its file, or nil.
+// It also returns what is left of each baseline.
+func (k *known) matchBaselines(faults []baseline.Fault) (coveredBy [][]*baseline.Entry, left map[string][]baseline.Entry) {
 	settings := k.selection.settings
 	for _, dir := range k.selection.folders {
 		settings.baselineIn(dir)
@@ -80,23 +89,33 @@ func (k *known) matchBaselines(entries []baseline.Entry) (accepted []bool, left 
 		settings.baselineIn(filepath.Dir(path))
 	}
 	governed := map[string][]int{}
-	for index, entry := range entries {
-		path := settings.baselineIn(filepath.Dir(entry.File))
+	for index, fault := range faults {
+		path := settings.baselineIn(filepath.Dir(fault[0].File))
 		governed[path] = append(governed[path], index)
 	}
-	accepted, left = make([]bool, len(entries)), map[string][]baseline.Entry{}
+	coveredBy, left = make([][]*baseline.Entry, len(faults)), map[string][]baseline.Entry{}
 	for path, stored := range settings.baselines {
-		var current []baseline.Entry
+		var current []baseline.Fault
 		for _, index := range governed[path] {
-			current = append(current, entries[index])
+			current = append(current, faults[index])
 		}
-		var matched []bool
-		matched, left[path] = baseline.Match(stored, current, k.moved)
-		for position, index := range governed[path] {
-			accepted[index] = matched[position]
+		used := make([]bool, len(stored))
+		for position, matches := range baseline.Match(stored, current, k.moved) {
+			entries := make([]*baseline.Entry, len(matches))
+			for form, at := range matches {
+				if at != baseline.Unmatched {
+					entries[form], used[at] = &stored[at], true
+				}
+			}
+			coveredBy[governed[path][position]] = entries
+		}
+		for at, entry := range stored {
+			if !used[at] {
+				left[path] = append(left[path], entry)
+			}
 		}
 	}
-	return accepted, left
+	return coveredBy, left
 }
 
 // moved reports whether an entry's file is gone, or no longer declares its contract.
@@ -107,15 +126,23 @@ func (k *known) moved(entry baseline.Entry) bool {
 
 // isStale reports whether an unmatched entry of the baseline in dir can match nothing that this check left out.
 func (k *known) isStale(entry baseline.Entry, dir string, seen *completeness) bool {
-	result, checked := k.results[entry.File]
+	_, checked := k.results[entry.File]
 	asked := checked || slices.ContainsFunc(k.selection.folders, func(folder string) bool { return project.Within(entry.File, folder) })
-	skipped := slices.ContainsFunc(result.Problems, func(problem diag.Problem) bool { return problem.Function == entry.Function })
 	switch {
-	case !asked, skipped && entry.Rule != notAnalysed:
+	case !asked:
 		return false
 	case k.moved(entry):
 		return seen.coversAllOf(dir)
 	default:
-		return seen.settled(entry.File) || k.selection.settings.configOf(entry.File).Excludes(entry.File)
+		return k.isDecided(entry, seen)
 	}
+}
+
+// isDecided reports whether the check has seen all the findings that can stand at an entry's place.
+func (k *known) isDecided(entry baseline.Entry, seen *completeness) bool {
+	hidesIt := func(problem diag.Problem) bool {
+		return entry.Rule != notAnalysed && (problem.Function == entry.Function || k.sources.at(entry.File).declaresHelper(entry.Function))
+	}
+	return k.selection.settings.configOf(entry.File).Levels[entry.Rule] != config.Off &&
+		!slices.ContainsFunc(k.results[entry.File].Problems, hidesIt) && seen.settled(entry.File)
 }

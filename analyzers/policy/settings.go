@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"iter"
@@ -82,6 +83,16 @@ func (s *settings) spelledIn(dir, name string) string {
 // configOf returns the settings of a source file.
 func (s *settings) configOf(file string) *config.Config {
 	return s.configIn(filepath.Dir(file))
+}
+
+// severityOf returns the severity that a finding is reported with.
+func (s *settings) severityOf(finding diag.Finding) diag.Severity {
+	return cmp.Or(diag.Severity(s.configOf(finding.Path).Levels[finding.Rule]), finding.Severity)
+}
+
+// hides reports whether solward.toml turns a finding's rule off, or excludes its file.
+func (s *settings) hides(finding diag.Finding) bool {
+	return s.severityOf(finding) == config.Off || s.configOf(finding.Path).Excludes(finding.Path)
 }
 
 func (s *settings) configIn(dir string) *config.Config {

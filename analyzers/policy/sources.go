@@ -64,6 +64,16 @@ func (s *source) declares(name string) bool {
 	return slices.ContainsFunc(s.outline().Contracts, func(contract *syntax.Contract) bool { return contract.Name == name })
 }
 
+// declaresHelper reports whether a name is that of an internal function or a modifier, which others run.
+func (s *source) declaresHelper(name string) bool {
+	for _, function := range s.outline().AllFunctions() {
+		if function.Name == name && (function.Internal() || function.Kind == "modifier") {
+			return true
+		}
+	}
+	return false
+}
+
 func (s *source) commentFinding(comment syntax.Range, severity diag.Severity, message string) diag.Finding {
 	if s.mapper == nil {
 		s.mapper = solc.NewMapper(s.text)

@@ -92,7 +92,9 @@ func (s *Store) Put(key string, value []byte) {
 	if os.MkdirAll(filepath.Dir(path), 0o700) != nil {
 		return
 	}
-	_ = os.WriteFile(path, append(checksum(key, value), value...), 0o600)
+	if os.WriteFile(path, append(checksum(key, value), value...), 0o600) != nil {
+		_ = os.Remove(path)
+	}
 	trim(filepath.Dir(path), s.limit/shards)
 }
 

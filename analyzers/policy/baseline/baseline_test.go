@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"solward/analyzers/diag"
 	"solward/solc/syntax"
 )
 
@@ -46,11 +47,46 @@ func TestMatch(t *testing.T) {
 		"a renamed file":              {[]Entry{at("B.sol", "B"), at("C.sol", "A")}, true, []bool{false, true}},
 		"a renamed file and contract": {[]Entry{at("B.sol", "B")}, true, []bool{true}},
 	} {
-		got, left := Match([]Entry{old}, test.current, func(Entry) bool { return test.moved })
-		if !slices.Equal(got, test.want) || (len(left) == 0) != slices.Contains(test.want, true) {
-			t.Errorf("%s: got %v, leaving %v", name, got, left)
+		if got := covered([]Entry{old}, test.current, test.moved); !slices.Equal(got, test.want) {
+			t.Errorf("%s: got %v", name, got)
 		}
 	}
+}
+
+// covered takes each current entry as a fault of its own.
+func covered(accepted, current []Entry, moved bool) (covered []bool) {
+	var faults []Fault
+	for _, entry := range current {
+		faults = append(faults, Fault{entry})
+	}
+	for _, matches := range Match(accepted, faults, func(Entry) bool { return moved }) {
+		covered = append(covered, matches[0] != Unmatched)
+	}
+	return covered
+}
+
+// Of equal statements, as many are covered as the entries allow, and none by an entry of another kind or a lower grade.
+func TestEntriesAreSpentWell(t *testing.T) {
+	grades := []diag.Severity{diag.Info, diag.Warning, diag.Error}
+	rapid.Check(t, func(t *rapid.T) {
+		var accepted, current []Entry
+		for range rapid.IntRange(1, 6).Draw(t, "entries") {
+			grade := rapid.IntRange(0, 2).Draw(t, "grade")
+			entry := Entry{Kind: rapid.SampledFrom([]string{"", "a", "b"}).Draw(t, "kind"), Grade: grades[grade]}
+			current = append(current, Entry{Kind: entry.Kind, Grade: grades[rapid.IntRange(0, grade).Draw(t, "now")]})
+			if rapid.IntRange(0, 3).Draw(t, "version") == 0 {
+				entry = Entry{}
+			}
+			accepted = append(accepted, entry)
+		}
+		current = rapid.Permutation(current).Draw(t, "order")
+		if got := covered(accepted, current, false); slices.Contains(got, false) {
+			t.Fatalf("%v covers only %v of %v", accepted, got, current)
+		}
+		if got := covered(accepted, append(current, current[0]), false); !slices.Contains(got, false) {
+			t.Fatal("one entry covers two faults")
+		}
+	})
 }
 
 func TestWrittenEntriesComeBackSorted(t *testing.T) {
@@ -58,7 +94,7 @@ func TestWrittenEntriesComeBackSorted(t *testing.T) {
 	word := rapid.StringMatching(`[a-cé "<]{1,3}`)
 	entries := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Entry {
 		file := filepath.Join(filepath.Dir(path), word.Draw(t, "file"))
-		return Entry{Rule: word.Draw(t, "rule"), File: file, Code: word.Draw(t, "code"), Hash: word.Draw(t, "hash")}
+		return Entry{Rule: word.Draw(t, "rule"), Kind: word.Draw(t, "kind"), Grade: diag.Error, File: file, Code: word.Draw(t, "code"), Hash: word.Draw(t, "hash")}
 	}), 0, 5)
 	rapid.Check(t, func(t *rapid.T) {
 		written := entries.Draw(t, "entries")
@@ -75,11 +111,13 @@ func TestWrittenEntriesComeBackSorted(t *testing.T) {
 
 func TestParseNamesTheCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                                "line 1 is not valid JSON",
-		"{\n<<<<<<< HEAD\n}":              "line 2 has an unresolved merge conflict",
-		"[]":                              "must be an object",
-		`{"version": 1}`:                  "list of `entries`",
-		`{"version": 2, "entries": 7}`:    "format version 2",
+		"":                             "line 1 is not valid JSON",
+		"{\n<<<<<<< HEAD\n}":           "line 2 has an unresolved merge conflict",
+		"[]":                           "must be an object",
+		`{"version": 1}`:               "list of `entries`",
+		`{"version": 3, "entries": 7}`: "format version 3",
+		`{"version": 2, "entries": [{"rule": "r", "file": "f", "hash": "1", "kind": "k"}]}`:     "entry 1 lacks its `grade`",
+		`{"version": 2, "entries": [{"rule": "r", "file": "f", "hash": "1", "grade": "high"}]}`: `has the grade "high"`,
 		`{"version": 1, "entries": [{}]}`: "entry 1 lacks",
 	} {
 		if _, err := Parse(FileName, text); err == nil || !strings.Contains(err.Error(), want) {
@@ -105,7 +143,7 @@ func FuzzParse(f *testing.F) {
 		if (err == nil) == (entries == nil) {
 			t.Fatalf("got %v and %v", entries, err)
 		}
-		if matched, left := Match(entries, entries, func(Entry) bool { return false }); slices.Contains(matched, false) || len(left) > 0 {
+		if slices.Contains(covered(entries, entries, false), false) {
 			t.Errorf("%v does not accept itself", entries)
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"encoding/hex"
 	"strings"
 
+	"solward/analyzers/diag"
 	"solward/solc/syntax"
 )
 
@@ -16,13 +17,27 @@ const maxCode = 160
 // An Entry identifies one finding without a line number. Equal findings get one entry each.
 type Entry struct {
 	Rule string `json:"rule"`
+	Kind string `json:"kind,omitempty"`
+	// Grade is the severity that the rule gave, whatever solward.toml makes of it. An entry from a version 1 file has
+	// none, and covers every kind and grade, as it did then.
+	Grade diag.Severity `json:"grade,omitempty"`
+	// Shown is the severity that was reported. It is not stored, so a baseline outlasts a change of solward.toml.
+	Shown diag.Severity `json:"-"`
 	// File is absolute in memory, and relative to the baseline on disk.
 	File     string `json:"file"`
 	Contract string `json:"contract"`
 	Function string `json:"function"`
+	// Inherited names the dependency's function, for a finding that stands on a base in the inheritance list.
+	Inherited string `json:"inherited,omitempty"`
 	// Code is for the reviewer. Only Hash is compared.
 	Code string `json:"code"`
 	Hash string `json:"hash"`
+}
+
+// covers reports whether accepting e also accepts a finding at the same place: one of the same kind, and no worse.
+func (e Entry) covers(found Entry) bool {
+	return e.Grade == "" || e.Kind == found.Kind && e.Inherited == found.Inherited &&
+		found.Grade.Compare(e.Grade) <= 0 && (e.Shown == "" || found.Shown.Compare(e.Shown) <= 0)
 }
 
 // formatterSpellings maps the words that formatters rewrite to one spelling.
@@ -70,33 +85,4 @@ func canonical(token syntax.Token, text string) string {
 	default:
 		return cmp.Or(formatterSpellings[word], word)
 	}
-}
-
-// Match pairs current findings with accepted entries, one to one. An entry matches in its own file. Once moved says
-// that its contract has left that file it matches in any file, preferably in a contract of the same name.
-// Match reports which of the current findings are accepted, and returns the entries that are left over.
-func Match(accepted, current []Entry, moved func(Entry) bool) (matched []bool, left []Entry) {
-	matched, left = make([]bool, len(current)), accepted
-	pair := func(eligible func(Entry) bool, keyOf func(Entry) Entry) {
-		waiting := map[Entry][]int{}
-		for index, entry := range current {
-			if !matched[index] {
-				waiting[keyOf(entry)] = append(waiting[keyOf(entry)], index)
-			}
-		}
-		var rest []Entry
-		for _, entry := range left {
-			key := keyOf(entry)
-			if queue := waiting[key]; len(queue) > 0 && eligible(entry) {
-				matched[queue[0]], waiting[key] = true, queue[1:]
-			} else {
-				rest = append(rest, entry)
-			}
-		}
-		left = rest
-	}
-	pair(func(Entry) bool { return true }, func(e Entry) Entry { e.Code = ""; return e })
-	pair(moved, func(e Entry) Entry { e.Code, e.File = "", ""; return e })
-	pair(moved, func(e Entry) Entry { e.Code, e.File, e.Contract = "", "", ""; return e })
-	return matched, left
 }

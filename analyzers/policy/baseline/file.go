@@ -12,13 +12,15 @@ import (
 
 	"github.com/moby/sys/atomicwriter"
 
+	"solward/analyzers/diag"
 	"solward/solc/project"
 )
 
 // FileName is the name of a baseline. The nearest one above a source file applies to it.
 const FileName = ".solward-baseline.json"
 
-const formatVersion = 1
+// formatVersion 2 added an entry's kind, grade and inherited function.
+const formatVersion = 2
 
 type document struct {
 	Version int     `json:"version"`
@@ -38,18 +40,32 @@ func Parse(path, text string) ([]Entry, error) {
 	}
 	switch {
 	case stored.Version > formatVersion:
-		return nil, fmt.Errorf("it has format version %d, and this solward reads version %d", stored.Version, formatVersion)
-	case err != nil || stored.Version != formatVersion || stored.Entries == nil:
+		return nil, fmt.Errorf("it has format version %d, and this solward reads up to version %d", stored.Version, formatVersion)
+	case err != nil || stored.Version < 1 || stored.Entries == nil:
 		return nil, errors.New("it must be an object with a `version` and a list of `entries`")
 	}
 	for index := range stored.Entries {
-		entry := &stored.Entries[index]
-		if entry.Rule == "" || entry.File == "" || entry.Hash == "" {
-			return nil, fmt.Errorf("entry %d lacks its `rule`, `file` or `hash`", index+1)
+		if err := stored.Entries[index].resolve(filepath.Dir(path)); err != nil {
+			return nil, fmt.Errorf("entry %d %w", index+1, err)
 		}
-		entry.File = filepath.Join(filepath.Dir(path), filepath.FromSlash(entry.File))
 	}
 	return stored.Entries, nil
+}
+
+// resolve checks an entry of the baseline in dir, which may have been edited by hand, and gives it its form in memory.
+func (e *Entry) resolve(dir string) error {
+	e.Rule, e.Kind, e.Hash = strings.ToLower(e.Rule), strings.ToLower(e.Kind), strings.ToLower(e.Hash)
+	e.Grade = diag.Severity(strings.ToLower(string(e.Grade)))
+	switch {
+	case e.Rule == "" || e.File == "" || e.Hash == "":
+		return errors.New("lacks its `rule`, `file` or `hash`")
+	case e.Grade == "" && e.Kind+e.Inherited != "":
+		return errors.New("lacks its `grade`")
+	case e.Grade != "" && e.Grade.Compare(diag.Info) < 0:
+		return fmt.Errorf(`has the grade %q, which is not "info", "warning" or "error"`, e.Grade)
+	}
+	e.File = filepath.Join(dir, filepath.FromSlash(strings.ReplaceAll(e.File, `\`, "/")))
+	return nil
 }
 
 // Write replaces the baseline at path in one step, so a crash leaves the old one whole.
@@ -83,5 +99,6 @@ func Compare(a, b Entry) int {
 	return cmp.Or(
 		cmp.Compare(a.File, b.File), cmp.Compare(a.Contract, b.Contract), cmp.Compare(a.Function, b.Function),
 		cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Hash, b.Hash), cmp.Compare(a.Code, b.Code),
+		cmp.Compare(a.Inherited, b.Inherited), cmp.Compare(a.Kind, b.Kind), a.Grade.Compare(b.Grade),
 	)
 }
