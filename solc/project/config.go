@@ -1,17 +1,12 @@
 package project
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/Masterminds/semver/v3"
-	"github.com/pelletier/go-toml/v2"
 )
 
 const (
@@ -31,11 +26,17 @@ type config struct {
 	// remappings come in order of priority.
 	remappings []remapping
 	// detects is true if remappings are derived from the libraries' folders.
-	detects  bool
-	versions []*semver.Version
-	// overrides pins the version of single files.
-	overrides  map[string]*semver.Version
-	evmVersion string
+	detects bool
+	// hardhat is the major version of Hardhat, or 0.
+	hardhat int
+	// pins are Hardhat's or Truffle's compilers, and overrides those of single files.
+	pins      []pin
+	overrides map[string]pin
+	// profiles are Foundry's ways to compile, the default one first. Its restrictions choose among them.
+	profiles     []pin
+	restrictions []restriction
+	// skipped holds the patterns of Foundry's skip.
+	skipped []string
 	// fault is a build file that cannot be read.
 	fault *Problem
 }
@@ -74,7 +75,7 @@ func (s *Snapshot) projectOf(folder string) *config {
 			break
 		}
 		if found := s.configIn(ancestor); found != nil {
-			return found
+			return s.owner(found)
 		}
 		isRepository := s.isRepository(ancestor)
 		if plain == nil && (isRepository || s.isFile(filepath.Join(ancestor, "package.json"))) {
@@ -85,6 +86,17 @@ func (s *Snapshot) projectOf(folder string) *config {
 		}
 	}
 	return plain
+}
+
+// owner returns the Hardhat 3 project around a folder that has only a remappings.txt, which there makes no project of its own.
+func (s *Snapshot) owner(found *config) *config {
+	above := filepath.Dir(found.root)
+	if found.hardhat == 0 && found.tests == "" && above != found.root && !s.isRepository(found.root) && !s.isFile(filepath.Join(found.root, "package.json")) {
+		if outer := s.projectOf(above); outer != nil && outer.hardhat >= 3 {
+			return outer
+		}
+	}
+	return found
 }
 
 // TestFolder returns the root of a file's project, and the folder in it where Foundry looks for tests.
@@ -124,19 +136,23 @@ func (s *Snapshot) readBuildFile(c *config, name string) (text string, exists bo
 		return "", false
 	}
 	if err != nil {
-		c.fail(name, cause(err).Error())
+		c.fail("the project's "+name, cause(err).Error())
 	}
 	return text, true
 }
 
 func (c *config) fail(name, reason string) {
-	c.fault = &Problem{Message: fmt.Sprintf("cannot read the project's %s: %s", name, reason)}
+	c.fault = &Problem{Message: fmt.Sprintf("cannot read %s: %s", name, reason)}
 }
 
 func (s *Snapshot) readRemappings(c *config) bool {
 	text, exists := s.readBuildFile(c, remappingsName)
-	c.addRemappings(remappingsName, strings.FieldsFunc(text, func(char rune) bool { return char == '\n' || char == '\r' }))
+	c.addRemappings("the project's "+remappingsName, lines(text))
 	return exists
+}
+
+func lines(text string) []string {
+	return strings.FieldsFunc(text, func(char rune) bool { return char == '\n' || char == '\r' })
 }
 
 func (c *config) addRemappings(origin string, lines []string) {
@@ -176,73 +192,4 @@ func anchorPrefix(root, prefix string) string {
 		return anchor(root, prefix) + string(filepath.Separator)
 	}
 	return anchor(root, prefix)
-}
-
-// A foundryProfile holds the keys of foundry.toml that bear on compilation.
-type foundryProfile struct {
-	Src, Test, Script, Out string
-	Libs, Remappings       []string
-	Solc                   string
-	SolcVersion            string   `toml:"solc_version"`
-	EVMVersion             string   `toml:"evm_version"`
-	AllowPaths             []string `toml:"allow_paths"`
-	IncludePaths           []string `toml:"include_paths"`
-	AutoDetectRemappings   bool     `toml:"auto_detect_remappings"`
-}
-
-func (s *Snapshot) readFoundry(c *config) bool {
-	text, exists := s.readBuildFile(c, foundryName)
-	if !exists {
-		return false
-	}
-	profile := foundryProfile{Src: "src", Test: "test", Script: "script", Out: "out", Libs: []string{"lib"}, AutoDetectRemappings: true}
-	if !s.isFolder(filepath.Join(c.root, "src")) {
-		profile.Src = "contracts"
-	}
-	if err := profile.decode(text); err != nil {
-		c.fail(foundryName, err.Error())
-	}
-	c.sources = append(c.sources, anchor(c.root, profile.Src))
-	c.tests = anchor(c.root, profile.Test)
-	c.libraries = anchorAll(c.root, append(profile.Libs, "dependencies")...)
-	c.ignored = anchorAll(c.root, profile.Test, profile.Script, profile.Out)
-	c.ignored = slices.DeleteFunc(c.ignored, func(folder string) bool { return Within(c.sources[0], folder) })
-	c.searched, c.allowed = anchorAll(c.root, profile.IncludePaths...), anchorAll(c.root, profile.AllowPaths...)
-	c.detects, c.evmVersion = profile.AutoDetectRemappings, profile.EVMVersion
-	c.addRemappings(foundryName, profile.Remappings)
-	// The key may also hold the path of a compiler, which is never run.
-	if version, ok := ParseRelease(cmp.Or(profile.Solc, profile.SolcVersion)); ok {
-		c.versions = append(c.versions, version)
-	}
-	return true
-}
-
-// decode applies the default profile, and over it the one that FOUNDRY_PROFILE selects.
-func (p *foundryProfile) decode(text string) error {
-	var file struct {
-		Profile map[string]map[string]any
-		// Default is the older spelling of [profile.default].
-		Default map[string]any
-	}
-	if err := toml.Unmarshal([]byte(text), &file); err != nil {
-		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
-			line, _ := located.Position()
-			return fmt.Errorf("line %d: %w", line, err)
-		}
-		return err
-	}
-	for _, table := range []map[string]any{file.Default, file.Profile["default"], file.Profile[os.Getenv("FOUNDRY_PROFILE")]} {
-		keys := map[string]any{}
-		for key, value := range table {
-			keys[strings.ReplaceAll(key, "-", "_")] = value
-		}
-		layer, err := toml.Marshal(keys)
-		if err != nil {
-			return err
-		}
-		if err := toml.Unmarshal(layer, p); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -126,7 +126,8 @@ func (c scope) keeps(name string, folder bool) bool {
 	}
 	if !folder {
 		inSources := len(c.project.sources) == 0 || withinAny(path, c.project.sources)
-		return IsSolidity(name) && (c.named || inSources && !strings.HasSuffix(lower, ".t.sol") && !strings.HasSuffix(lower, ".s.sol"))
+		isSource := inSources && !strings.HasSuffix(lower, ".t.sol") && !strings.HasSuffix(lower, ".s.sol") && !c.project.skips(path)
+		return IsSolidity(name) && (c.named || isSource)
 	}
 	if slices.ContainsFunc(c.project.sources, func(source string) bool { return Within(source, path) }) {
 		return true
@@ -169,7 +170,7 @@ func (s *search) walk(place scope) {
 	var links []string
 	for _, name := range names {
 		switch child := place.child(name); {
-		case types[name]&fs.ModeSymlink != 0:
+		case types[name]&linkModes != 0:
 			links = append(links, name)
 		case !types[name].IsDir():
 			if IsSolidity(name) && place.keeps(name, false) {

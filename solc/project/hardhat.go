@@ -2,9 +2,10 @@ package project
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
-
-	"github.com/Masterminds/semver/v3"
 
 	"solward/solc/syntax"
 )
@@ -18,79 +19,132 @@ var scriptNames = [...]string{
 func (s *Snapshot) readScript(c *config) bool {
 	for _, name := range scriptNames {
 		if text, exists := s.readBuildFile(c, name); exists {
-			c.applyScript(scriptSettings(text))
+			if strings.HasPrefix(name, "hardhat") {
+				c.hardhat = s.hardhatMajor(c.root, name, text)
+			}
+			c.applyScript(readLiterals(text))
 			return true
 		}
 	}
 	return false
 }
 
-// A setting is a string in a script, with the keys and variables that lead to it, outermost first.
-type setting struct {
-	keys  []string
-	value string
-}
-
-func (s setting) under(wanted func(key string) bool) (string, bool) {
-	for _, key := range s.keys {
-		if wanted(key) {
-			return key, true
+// hardhatMajor tells Hardhat 2 from 3: by the version that is declared, else the one that is installed, else by the
+// config being an ES module, which 3 demands and 2 refuses.
+func (s *Snapshot) hardhatMajor(root, name, text string) int {
+	own := s.manifestIn(root)
+	versions := []string{own.DevDependencies["hardhat"], own.Dependencies["hardhat"]}
+	for ancestor := range ancestors(root) {
+		if installed := filepath.Join(ancestor, "node_modules", "hardhat"); s.isFolder(installed) {
+			versions = append(versions, s.manifestIn(installed).Version)
 		}
 	}
-	return "", false
-}
-
-func (c *config) applyScript(settings []setting) {
-	var sources []string
-	c.overrides = map[string]*semver.Version{}
-	for _, setting := range settings {
-		version, isVersion := ParseRelease(setting.value)
-		file, isOverride := setting.under(IsSolidity)
-		_, isSources := setting.under(func(key string) bool { return key == "sources" || key == "contracts_directory" })
-		_, isEVM := setting.under(func(key string) bool { return key == "evmVersion" })
-		_, isVyper := setting.under(func(key string) bool { return key == "vyper" })
-		switch {
-		case isVyper:
-		case isVersion && isOverride:
-			c.overrides[anchor(c.root, file)] = version
-		case isVersion:
-			c.versions = append(c.versions, version)
-		case isEVM && !isOverride:
-			c.evmVersion = newerEVM(c.evmVersion, setting.value)
-		case isSources:
-			sources = append(sources, setting.value)
+	for _, version := range versions {
+		if number := strings.TrimLeft(version, "^~=v"); number != "" && '2' <= number[0] && number[0] <= '9' {
+			return int(number[0] - '0')
 		}
 	}
-	if len(sources) == 0 {
-		sources = []string{"contracts"}
+	isModule := own.Type == "module" && !strings.Contains(name, ".config.c") || strings.Contains(name, ".config.m")
+	if isModule || strings.Contains(text, "defineConfig") {
+		return 3
 	}
-	c.sources = append(c.sources, anchorAll(c.root, sources...)...)
+	return 2
 }
 
-// scriptSettings lists the strings of a JavaScript file, which shares its comments and quotes with Solidity.
-func scriptSettings(text string) []setting {
-	var settings []setting
-	// keys holds the key being assigned at each open bracket, and last the one in the innermost.
-	keys, previous := []string{""}, ""
-	const maxDepth = 64
-	for token := range syntax.Tokens(strings.ReplaceAll(text, "`", `"`)) {
-		word, last := token.In(text), len(keys)-1
-		switch {
-		case token.Kind == syntax.Comment:
+func (c *config) applyScript(script *script) {
+	c.applySources(script)
+	solidity := script.setting("solidity")
+	if profiles := member[object](solidity, "profiles"); profiles != nil {
+		if solidity = profiles[os.Getenv("HARDHAT_BUILD_PROFILE")]; solidity == nil {
+			solidity = profiles["default"]
+		}
+	}
+	compilers := slices.Concat(listOf(solidity), member[[]any](solidity, "compilers"))
+	if c.hardhat == 0 {
+		compilers = []any{member[any](script.setting("compilers"), "solc")}
+	}
+	for _, compiler := range compilers {
+		if pinned, ok := c.pinOf(compiler); ok {
+			c.pins = append(c.pins, pinned)
+		}
+	}
+	c.overrides = map[string]pin{}
+	for file, compiler := range member[object](solidity, "overrides") {
+		if pinned, ok := c.pinOf(compiler); ok {
+			c.overrides[anchor(c.root, file)] = pinned
+		}
+	}
+	if len(c.pins) == 0 {
+		c.guessPins(script)
+	}
+}
+
+func (c *config) applySources(script *script) {
+	paths := script.setting("paths")
+	root, sources := anchor(c.root, member[string](paths, "root")), member[any](paths, "sources")
+	if byLanguage, ok := sources.(object); ok {
+		sources = byLanguage["solidity"]
+	}
+	var folders []string
+	for _, folder := range append(listOf(sources), script.setting("contracts_directory")) {
+		if name, ok := folder.(string); ok {
+			folders = append(folders, name)
+		}
+	}
+	if len(folders) == 0 {
+		folders = []string{"contracts"}
+	}
+	c.sources = append(c.sources, anchorAll(root, folders...)...)
+}
+
+// guessPins serves a config that computes its compilers, mostly from a list of versions.
+func (c *config) guessPins(script *script) {
+	for _, token := range script.tokens {
+		if token.Kind != syntax.String {
 			continue
-		case token.Kind == syntax.String:
-			word = strings.Trim(word, "\"'`")
-			settings = append(settings, setting{append([]string(nil), keys[:min(len(keys), maxDepth)]...), word})
-		case word == ":" || word == "=":
-			keys[last] = cmp.Or(keys[last], previous)
-		case word == "," || word == ";" || word == "const":
-			keys[last] = ""
-		case word == "{" || word == "[" || word == "(":
-			keys = append(keys, "")
-		case (word == "}" || word == "]" || word == ")") && last > 0:
-			keys = keys[:last]
 		}
-		previous = word
+		// Vyper's versions look like solc's oldest.
+		if pinned, ok := c.pinOf(strings.Trim(token.In(script.text), `"'`)); ok && (pinned.version.Minor() > 4 || !strings.Contains(script.text, "vyper")) {
+			pinned.fork = cmp.Or(member[string](script.setting("evmVersion")), pinned.fork)
+			c.pins = append(c.pins, pinned)
+		}
 	}
-	return settings
+}
+
+// pinOf reads a version, or an object that has one and may have settings.
+func (c *config) pinOf(compiler any) (pin, bool) {
+	version, ok := ParseRelease(cmp.Or(member[string](compiler), member[string](compiler, "version")))
+	if !ok {
+		return pin{}, false
+	}
+	settings := member[object](compiler, "settings")
+	if settings == nil {
+		// Truffle also takes them beside the version.
+		settings = member[object](compiler)
+	}
+	pinned := pin{
+		version: version, fork: member[string](settings, "evmVersion"), viaIR: member[bool](settings, "viaIR"),
+		optimized: member[bool](settings, "optimizer", "enabled"), runs: cmp.Or(member[int64](settings, "optimizer", "runs"), defaultRuns),
+		details: optimizerDetails(member[object](settings, "optimizer", "details"), 2),
+	}
+	if c.hardhat == 2 && Since(version, 8, 20) {
+		pinned.fork = cmp.Or(pinned.fork, "paris")
+	}
+	return pinned, true
+}
+
+// optimizerDetails keeps the switches and strings that are known, down to the depth that solc has.
+func optimizerDetails(details object, depth int) object {
+	known := object{}
+	for key, value := range details {
+		switch value := value.(type) {
+		case bool, string:
+			known[key] = value
+		case object:
+			if depth > 1 && key == "yulDetails" {
+				known[key] = optimizerDetails(value, depth-1)
+			}
+		}
+	}
+	return known
 }

@@ -13,13 +13,12 @@ import (
 type Job struct {
 	// Version is the compiler to use. It is nil if the targets cannot be compiled, and then each has Problems.
 	Version *semver.Version
-	// Fallbacks are the other compilers that the pragmas allow, to try in order if Version rejects the code.
+	// Fallbacks are the other compilers that the pragmas of any target allow.
 	Fallbacks []*semver.Version
+	Settings  Settings
 	Targets   []*Target
 	// Contract, if set, names the only contract that gets code.
 	Contract string
-
-	evmVersion string
 }
 
 // A Target is a file that the caller asked about.
@@ -33,6 +32,10 @@ type Target struct {
 	// Closure holds the file and all that it imports, directly or not, sorted by path.
 	Closure  []*File
 	Problems []Problem
+
+	// fallbacks come in the order in which to try them. pinned is true if the job's compiler is one that the project asks for.
+	fallbacks []*semver.Version
+	pinned    bool
 }
 
 // A File is a source file as one project sees it.
@@ -48,7 +51,9 @@ type File struct {
 
 	real     string
 	problems []Problem
-	outline  func() *syntax.File
+	// restrictions are those of Foundry's that name the file.
+	restrictions []restriction
+	outline      func() *syntax.File
 }
 
 // Outline parses the file, once.
@@ -67,6 +72,24 @@ type Problem struct {
 	Message string
 	// InCode is true if the fault lies in the code, not in a setting or a limit.
 	InCode bool
+}
+
+// FallbacksOf returns the compilers to try, in order, if the job's own rejects some of its targets.
+func (j *Job) FallbacksOf(targets ...*Target) []*semver.Version {
+	return slices.DeleteFunc(slices.Clone(targets[0].fallbacks), func(version *semver.Version) bool {
+		return !slices.ContainsFunc(j.Fallbacks, version.Equal) ||
+			slices.ContainsFunc(targets, func(target *Target) bool { return !slices.ContainsFunc(target.fallbacks, version.Equal) })
+	})
+}
+
+// join takes in the targets of a job with the same compiler and settings.
+func (j *Job) join(other *Job) {
+	j.Targets = append(j.Targets, other.Targets...)
+	for _, version := range other.Fallbacks {
+		if !slices.ContainsFunc(j.Fallbacks, version.Equal) {
+			j.Fallbacks = append(slices.Clip(j.Fallbacks), version)
+		}
+	}
 }
 
 // Only returns the job for those of its targets that keep accepts.

@@ -3,6 +3,7 @@
 package project
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
@@ -40,18 +41,46 @@ func runIn(t *testing.T, folder, program string, arguments ...string) string {
 	return string(output)
 }
 
+func forge(t *testing.T, folder string, arguments ...string) string {
+	t.Helper()
+	return runIn(t, folder, peer(t, "@foundry-rs/forge-"+runtime.GOOS+"-"+runtime.GOARCH+"/bin/forge"), arguments...)
+}
+
+func TestSettingsAreAsInFoundry(t *testing.T) {
+	for _, test := range foundryCases {
+		t.Run(test.name, func(t *testing.T) {
+			root := test.prepare(t)
+			var want struct {
+				Solc      string
+				Fork      string `json:"evm_version"`
+				ViaIR     bool   `json:"via_ir"`
+				Optimizer bool
+				Runs      int64 `json:"optimizer_runs"`
+			}
+			if err := json.Unmarshal([]byte(forge(t, root, "config", "--json")), &want); err != nil {
+				t.Fatal(err)
+			}
+			version, _ := ParseRelease(want.Solc)
+			settings := settingsFor(version, []pin{{fork: want.Fork, viaIR: want.ViaIR, optimized: want.Optimizer, runs: want.Runs}})
+			if got, want := describeSettings(jobIn(root)), describeSettings(&Job{Version: version, Settings: settings}); got != want {
+				t.Errorf("got %s, forge has %s", got, want)
+			}
+		})
+	}
+}
+
 func closureIn(root, path string) []*File {
 	return Disk(nil).Plan([]string{filepath.Join(root, path)}, Options{})[0].Targets[0].Closure
 }
 
 func TestImportsResolveAsInFoundry(t *testing.T) {
-	for _, layout := range []string{"foundry", "soldeer"} {
+	for _, layout := range []string{"foundry", "soldeer", "nested"} {
 		root := unpack(t, readArchive(t, "testdata/"+layout+".txtar"))
-		forge := &config{root: root}
-		forge.addRemappings("forge", strings.Split(runIn(t, root, peer(t, "@foundry-rs/forge-"+runtime.GOOS+"-"+runtime.GOARCH+"/bin/forge"), "remappings"), "\n"))
+		theirs := &config{root: root}
+		theirs.addRemappings("forge", lines(forge(t, root, "remappings")))
 		for _, file := range closureIn(root, "src/Vault.sol") {
 			for i, directive := range file.Imports {
-				want := append(remap(forge.remappings, file.Path, directive.Path), anchor(root, directive.Path))[0]
+				want := append(remap(theirs.remappings, file.Path, directive.Path), anchor(root, directive.Path))[0]
 				if got := file.Imported[i]; got == nil || got.Path != want {
 					t.Errorf("%s: %q in %s is %s for forge, and %+v here", layout, directive.Path, file.Path, want, got)
 				}

@@ -86,16 +86,11 @@ type planner struct {
 	choices    map[string]choice
 }
 
-type choice struct {
-	versions []*semver.Version
-	err      error
-}
-
 func newPlanner(snapshot *Snapshot, project *config, options Options, roots []string) *planner {
 	own := &config{root: project.root}
-	own.addRemappings("settings", options.Remappings)
+	own.addRemappings("the project's settings", options.Remappings)
 	if _, ok := ParseRelease(options.Version); !ok && options.Version != "" {
-		own.fail("settings", fmt.Sprintf("%q is not a version of solc", options.Version))
+		own.fail("the project's settings", fmt.Sprintf("%q is not a version of solc", options.Version))
 	}
 	return &planner{
 		resolver: newResolver(snapshot, project, own.remappings, roots), options: options,
@@ -214,64 +209,72 @@ func closureOf(file *File) []*File {
 	return closure
 }
 
-// complete fills in a target, and returns the compilers for it, or none if it has problems.
-func (p *planner) complete(target *Target) []*semver.Version {
+// complete fills in a target, and returns a job for it alone, which has no compiler if the target has problems.
+func (p *planner) complete(target *Target) *Job {
+	job := &Job{Targets: []*Target{target}}
 	if err := p.unreadable[target.File]; err != nil {
 		target.File, target.Problems = nil, []Problem{{Message: "cannot read the file: " + cause(err).Error()}}
-		return nil
+		return job
 	}
 	if target.Closure = closureOf(target.File); target.Closure == nil {
 		target.Closure, target.Problems = []*File{target.File}, []Problem{{Message: "cannot compile the file: " + errTooManyImports.Error()}}
-		return nil
+		return job
 	}
 	if p.fault != nil {
 		target.Problems = []Problem{*p.fault}
-		return nil
+		return job
 	}
 	for _, file := range target.Closure {
 		target.Problems = append(target.Problems, file.problems...)
 	}
 	if len(target.Problems) > 0 {
-		return nil
+		return job
 	}
-	chosen := p.choose(target)
+	chosen, pins := p.choose(target)
 	if chosen.err != nil {
 		problem := Problem{Message: chosen.err.Error()}
 		if own := target.File.Versions; len(own) > 0 {
 			problem.File, problem.Range = target.File, own[0].Range
 		}
 		target.Problems = []Problem{problem}
+		return job
 	}
-	return chosen.versions
+	job.Version, job.Settings = chosen.versions[0], settingsFor(chosen.versions[0], pins)
+	job.Fallbacks, target.fallbacks, target.pinned = chosen.versions[1:], chosen.versions[1:], chosen.pinned
+	return job
 }
 
-func (p *planner) choose(target *Target) choice {
-	var pragmas []string
+// choose also returns what the build files say of the target.
+func (p *planner) choose(target *Target) (choice, []pin) {
+	var wanted demand
+	var restrictions []restriction
 	for _, file := range target.Closure {
 		for _, pragma := range file.Versions {
-			pragmas = append(pragmas, pragma.Constraint)
+			wanted.pragmas = append(wanted.pragmas, pragma.Constraint)
 		}
+		restrictions = append(restrictions, file.restrictions...)
 	}
-	slices.Sort(pragmas)
-	pragmas = slices.Compact(pragmas)
-	pinned := p.config.versions
+	slices.Sort(wanted.pragmas)
+	wanted.pragmas = slices.Compact(wanted.pragmas)
+	pins := slices.Concat(p.config.profileUnder(restrictions), p.config.pins)
+	if override, found := p.config.overrides[target.File.real]; found {
+		pins = []pin{override}
+	}
 	if version, ok := ParseRelease(p.options.Version); ok {
-		pinned = []*semver.Version{version}
-	} else if version := p.config.overrides[target.File.real]; version != nil {
-		pinned = []*semver.Version{version}
+		wanted.pinned = []*semver.Version{version}
+	} else {
+		wanted.pinned, wanted.restrictions = versionsOf(pins), rangesOf(restrictions)
 	}
-	key := fmt.Sprintf("%q %v", pragmas, pinned)
-	chosen, known := p.choices[key]
-	if !known {
-		chosen.versions, chosen.err = chooseVersions(pragmas, pinned, p.options.Installed)
-		p.choices[key] = chosen
+	key := fmt.Sprintf("%q %q %v", wanted.pragmas, wanted.restrictions, wanted.pinned)
+	if _, known := p.choices[key]; !known {
+		p.choices[key] = wanted.choose(p.options.Installed)
 	}
-	return chosen
+	return p.choices[key], pins
 }
 
-func (p *planner) key(target *Target, versions []*semver.Version) string {
+func (j *Job) keyOf(target *Target) string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, target.Path, versions[:min(len(versions), 1)], p.config.evmVersion)
+	fmt.Fprintln(hash, target.Path, j.Version, j.Settings)
 	for _, problem := range target.Problems {
 		fmt.Fprintln(hash, problem.Message)
 	}
@@ -298,28 +301,28 @@ func (p *planner) plan() []*Job {
 	p.load()
 	for _, file := range p.files {
 		file.seal()
+		file.restrictions = p.config.restrictionsOn(file.real)
 	}
 	slices.SortFunc(p.targets, func(a, b *Target) int { return strings.Compare(a.Path, b.Path) })
 	var jobs, open []*Job
 	shared := map[string]*Job{}
 	for _, target := range p.targets {
-		versions := p.complete(target)
-		target.Key = p.key(target, versions)
-		job := &Job{Targets: []*Target{target}, evmVersion: p.config.evmVersion}
-		if len(versions) > 0 {
-			job.Version, job.Fallbacks = versions[0], versions[1:]
-		}
-		switch name := fmt.Sprint(versions); {
-		case len(versions) > 1 && !sameSeries(versions[0], versions[len(versions)-1]):
+		job := p.complete(target)
+		target.Key = job.keyOf(target)
+		switch name, others := job.name(), job.Fallbacks; {
+		case !target.pinned && len(others) > 0 && !sameSeries(job.Version, others[len(others)-1]):
 			open = append(open, job)
 		case shared[name] != nil:
-			shared[name].Targets = append(shared[name].Targets, target)
+			shared[name].join(job)
 		default:
 			shared[name], jobs = job, append(jobs, job)
 		}
 	}
 	return append(jobs, absorb(jobs, open)...)
 }
+
+// name is equal for jobs that can be one.
+func (j *Job) name() string { return fmt.Sprint(j.Version, j.Settings) }
 
 // absorb deals with targets whose pragmas span several series. Each may turn out to need an older
 // compiler, so it keeps a job of its own, unless a job of the same version compiles it anyway.
@@ -332,11 +335,11 @@ func absorb(jobs, open []*Job) (left []*Job) {
 	}
 	for _, guest := range open {
 		candidates := hosts[guest.Targets[0].File]
-		at := slices.IndexFunc(candidates, func(host *Job) bool { return host.Version != nil && host.Version.Equal(guest.Version) })
+		at := slices.IndexFunc(candidates, func(host *Job) bool { return host.name() == guest.name() })
 		if at < 0 {
 			left = append(left, guest)
 		} else {
-			candidates[at].Targets = append(candidates[at].Targets, guest.Targets[0])
+			candidates[at].join(guest)
 		}
 	}
 	for _, job := range jobs {

@@ -226,7 +226,7 @@ func TestChooseVersions(t *testing.T) {
 	for _, test := range []struct{ pragmas, pinned, installed, want string }{
 		{"^0.8.0", "", "0.7.6", newest},
 		{"^0.8.0", "", "0.8.20 0.8.9", "0.8.20 " + newest},
-		{"^0.8.0", "0.7.6 0.8.10 0.8.4", "0.8.20", "0.8.10"},
+		{"^0.8.0", "0.7.6 0.8.10 0.8.4", "0.8.20", "0.8.10 0.8.4 0.8.20 " + newest},
 		{"^0.7.0", "0.8.10", "", "0.7.6"},
 		{">=0.4.22<0.6.0", "", "", "0.5.17 0.4.26"},
 		{">= 0.6 .2;< 0.7", "", "", "0.6.12"},
@@ -236,11 +236,14 @@ func TestChooseVersions(t *testing.T) {
 		{"^0.9.2", "", "", "0.9.2"},
 		{"^0.9.2", "", "0.9.5", "0.9.5"},
 		{">=0.7.6", "", "0.9.5", newest + " 0.7.6"},
-		{">=0.8.0", "0.9.1", "", "0.9.1"},
+		{">=0.8.0", "0.9.1", "", "0.9.1 " + newest},
+		{"^0.7.0", "0.7.9", "", ""},
+		{"0.8.0-0.8.30", "", "", "0.8.30"},
 		{"^0.7.0;^0.8.0", "", "", ""},
 		{"banana", "", "", ""},
 	} {
-		got, err := chooseVersions(strings.Split(test.pragmas, ";"), parse(test.pinned), parse(test.installed))
+		chosen := demand{pragmas: strings.Split(test.pragmas, ";"), pinned: parse(test.pinned)}.choose(parse(test.installed))
+		got, err := chosen.versions, chosen.err
 		if !slices.EqualFunc(got, parse(test.want), (*semver.Version).Equal) || (err != nil) != (test.want == "") {
 			t.Errorf("%+v: got %v, %v", test, got, err)
 		}
@@ -249,6 +252,7 @@ func TestChooseVersions(t *testing.T) {
 
 func FuzzBuildFiles(f *testing.F) {
 	f.Add("[profile.default]\nsolc='0.8.1'\nlibs=['a']", "a/:b/=c/", `x = {"A.sol": {version: "0.8.2"}}`, "^0.8 .0")
+	f.Add("profile.default.extends = 'foundry.toml'\nskip = ['{*']", "", "const a = [1], b = [...a, !(]; x = {solidity: c ? a : {...b", "0-1||")
 	f.Fuzz(func(t *testing.T, foundry, remappings, hardhat, pragma string) {
 		jobs := InMemory(map[string]string{
 			"foundry.toml": foundry, "remappings.txt": remappings, "hardhat.config.js": hardhat,

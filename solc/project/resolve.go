@@ -2,11 +2,9 @@ package project
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,6 +18,8 @@ type resolver struct {
 	// remappings are the user's and the project's. detected are derived from its libraries, only when needed.
 	remappings []remapping
 	detected   func() []remapping
+	// nested holds the libraries at any depth by name, and is only needed for an import that is found nowhere else.
+	nested func() map[string][]string
 	// reach holds the folders that an import may lead into, besides installed packages.
 	reach []string
 }
@@ -27,6 +27,7 @@ type resolver struct {
 func newResolver(snapshot *Snapshot, project *config, own []remapping, roots []string) *resolver {
 	r := &resolver{snapshot: snapshot, config: project, remappings: slices.Concat(own, project.remappings)}
 	r.detected = sync.OnceValue(func() []remapping { return snapshot.detectRemappings(project) })
+	r.nested = sync.OnceValue(func() map[string][]string { return snapshot.nestedLibraries(project) })
 	reach := slices.Concat([]string{project.root}, project.libraries, project.searched, project.allowed)
 	for _, remapping := range r.remappings {
 		reach = append(reach, filepath.Clean(remapping.target))
@@ -129,17 +130,30 @@ func (r *resolver) candidates(importer, name string) iter.Seq[string] {
 		return slices.Values([]string{anchor(folder, name)})
 	}
 	stages := []func() []string{
-		func() []string { return remap(r.remappings, importer, name) },
+		func() []string { return r.remapByOwnFolder(importer, name) },
+		func() []string { return r.withHoisted(remap(r.remappings, importer, name)) },
 		func() []string { return r.remapByOwnPackage(importer, name, false) },
 		func() []string { return remap(r.detected(), importer, name) },
 		func() []string {
-			return inEach(slices.Concat([]string{r.config.root}, r.config.searched, r.config.libraries), name)
+			// Hardhat 3 knows only packages, so one wins over a folder of its name. For all other tools the folder does.
+			if r.config.hardhat < 3 {
+				return nil
+			}
+			return r.inPackages(folder, name)
+		},
+		func() []string {
+			// A package's own node_modules comes before the project's.
+			libraries := slices.DeleteFunc(slices.Clone(r.config.libraries), func(library string) bool {
+				return library == filepath.Join(r.config.root, "node_modules")
+			})
+			return inEach(slices.Concat([]string{r.config.root}, r.config.searched, libraries), name)
 		},
 		func() []string { return r.inPackages(folder, name) },
 		func() []string { return r.inPackages(r.config.root, name) },
 		func() []string { return r.remapByOwnPackage(importer, name, true) },
 		// A library's files name each other from its root, and loose files from wherever solc was run.
 		func() []string { return inEach(slices.Collect(ancestors(folder)), name) },
+		func() []string { return r.inNestedLibraries(name) },
 		func() []string { return r.byLibraryName(name) },
 	}
 	return func(yield func(string) bool) {
@@ -189,7 +203,35 @@ func (r *resolver) remapByOwnPackage(importer, name string, lastResort bool) []s
 	if own == nil || own == r.config {
 		return nil
 	}
-	return remap(own.remappings, importer, name)
+	return r.withHoisted(remap(own.remappings, importer, name))
+}
+
+// remapByOwnFolder applies each remappings.txt between the importer and the root of a Hardhat 3 project, the nearest first.
+func (r *resolver) remapByOwnFolder(importer, name string) (paths []string) {
+	if r.config.hardhat < 3 {
+		return nil
+	}
+	for folder := range ancestors(filepath.Dir(importer)) {
+		if folder == r.config.root || filepath.Base(folder) == "node_modules" || !Within(folder, r.config.root) {
+			break
+		}
+		if own := r.snapshot.configIn(folder); own != nil {
+			paths = append(paths, r.withHoisted(remap(own.remappings, importer, name))...)
+		}
+	}
+	return paths
+}
+
+// withHoisted follows each path into a node_modules by the places where Node.js would look for that package, as Hardhat 3 does.
+func (r *resolver) withHoisted(paths []string) (all []string) {
+	const modules = string(filepath.Separator) + "node_modules" + string(filepath.Separator)
+	for _, path := range paths {
+		all = append(all, path)
+		if at := strings.LastIndex(path, modules); at > 0 && !r.snapshot.isFile(path) {
+			all = append(all, r.inPackages(path[:at], filepath.ToSlash(path[at+len(modules):]))...)
+		}
+	}
+	return all
 }
 
 // remap applies each remapping that fits, in solc's order: the longest context, then the longest prefix.
@@ -208,65 +250,4 @@ func remap(remappings []remapping, importer, name string) []string {
 		paths[i] = filepath.Clean(remapping.target + filepath.FromSlash(name[len(remapping.prefix):]))
 	}
 	return paths
-}
-
-// inPackages looks for name as Node.js would, in the node_modules of folder and above, and in the package itself.
-func (r *resolver) inPackages(folder, name string) []string {
-	packageName, rest := splitPackage(name)
-	var paths []string
-	for ancestor := range ancestors(folder) {
-		if installed := anchor(filepath.Join(ancestor, "node_modules"), packageName); r.snapshot.isFolder(installed) {
-			paths = append(paths, inPackage(installed, r.snapshot.manifestIn(installed), rest)...)
-		} else if own := r.snapshot.manifestIn(ancestor); own.Name != "" && own.Name == packageName {
-			paths = append(paths, inPackage(ancestor, own, rest)...)
-		}
-	}
-	return paths
-}
-
-// splitPackage parts "@scope/name/a.sol" after the package's name, from which it drops a version such as Remix allows.
-func splitPackage(name string) (packageName, rest string) {
-	scope := ""
-	if strings.HasPrefix(name, "@") {
-		scope, name, _ = strings.Cut(name, "/")
-		scope += "/"
-	}
-	name, rest, _ = strings.Cut(name, "/")
-	name, _, _ = strings.Cut(name, "@")
-	return scope + name, rest
-}
-
-// A manifest is a package.json.
-type manifest struct {
-	Name    string
-	Exports map[string]any
-}
-
-func (s *Snapshot) manifestIn(folder string) manifest {
-	return s.manifests.get(folder, func() (found manifest) {
-		if text, err := s.Read(filepath.Join(folder, "package.json")); err == nil {
-			// Exports of another shape name no Solidity file.
-			_ = json.Unmarshal([]byte(text), &found)
-		}
-		return found
-	})
-}
-
-// inPackage returns where a package's exports, which Hardhat 3 follows, put a file, and then its plain place.
-func inPackage(folder string, manifest manifest, name string) []string {
-	var paths []string
-	longestFirst := func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) }
-	for _, pattern := range slices.SortedFunc(maps.Keys(manifest.Exports), longestFirst) {
-		target, ok := manifest.Exports[pattern].(string)
-		if conditions, conditional := manifest.Exports[pattern].(map[string]any); conditional {
-			target, ok = conditions["default"].(string)
-		}
-		before, after, wild := strings.Cut(pattern, "*")
-		middle, starts := strings.CutPrefix("./"+name, before)
-		middle, ends := strings.CutSuffix(middle, after)
-		if ok && starts && ends && (wild || middle == "") {
-			paths = append(paths, anchor(folder, strings.ReplaceAll(target, "*", middle)))
-		}
-	}
-	return append(paths, anchor(folder, name))
 }

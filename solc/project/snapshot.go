@@ -120,17 +120,18 @@ func canonicalVolume(root string) string {
 	return root
 }
 
+// linkModes marks a link. Windows reports a junction, which pnpm and npm's workspaces use, as irregular.
+const linkModes = fs.ModeSymlink | fs.ModeIrregular
+
 func (s *Snapshot) onDiskEntry(path string) entry {
 	if !s.onDisk {
 		return entry{real: path}
 	}
 	info, err := os.Lstat(path)
-	// Windows reports a junction, which pnpm uses, as irregular.
-	if err == nil && info.Mode()&(fs.ModeSymlink|fs.ModeIrregular) != 0 {
-		if target, linkErr := filepath.EvalSymlinks(path); linkErr == nil {
-			path = target
+	if err == nil && info.Mode()&linkModes != 0 {
+		if info, err = os.Stat(path); err == nil {
+			path = realPath(path)
 		}
-		info, err = os.Stat(path)
 	}
 	return entry{path, err == nil, err == nil && info.IsDir()}
 }

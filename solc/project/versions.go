@@ -39,59 +39,98 @@ func ParseRelease(text string) (*semver.Version, bool) {
 	return version, err == nil && version.Major() == 0 && version.Minor() >= 4 && version.Prerelease() == ""
 }
 
-var (
-	versionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+\.\d+(\.\d+)?`) })
-	fourthNumber  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\d+\.\d+\.\d+)\.\d+`) })
-	comparison    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([<>=^~]+) ?`) })
-)
-
-// parseConstraint accepts the loose forms that solc does, such as ">=0.4 .22<0.6" and "^0.8.7.0".
-func parseConstraint(text string) (*semver.Constraints, error) {
-	text = strings.NewReplacer(" . ", ".", " .", ".", ". ", ".", `"`, "", "'", "").Replace(text)
-	text = fourthNumber().ReplaceAllString(text, "$1")
-	return semver.NewConstraint(strings.TrimSpace(comparison().ReplaceAllString(text, " $1")))
+// Exists reports whether a version has been or may yet be released. Only the newest series still grows.
+func Exists(version *semver.Version) bool {
+	return version.Minor() >= Newest().Minor() || version.Patch() <= lastPatch[version.Minor()]
 }
 
-// chooseVersions returns the compilers to try for a set of pragmas, best first: the newest pinned
-// one that fits; else, for each series from the newest, an installed build and the last release.
-func chooseVersions(pragmas []string, pinned, installed []*semver.Version) ([]*semver.Version, error) {
-	var constraints []*semver.Constraints
-	for _, pragma := range pragmas {
-		constraint, err := parseConstraint(pragma)
-		if err != nil {
-			return nil, fmt.Errorf("%q is not a valid version pragma", pragma)
+var versionNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+\.\d+(\.\d+)?`) })
+
+// A demand is what a file and its imports ask of the compiler's version.
+type demand struct {
+	// restrictions are Foundry's, in Cargo's syntax.
+	pragmas, restrictions []string
+	pinned                []*semver.Version
+}
+
+type constraint interface{ Check(*semver.Version) bool }
+
+func (d demand) constraints() ([]constraint, error) {
+	var all []constraint
+	for _, text := range d.pragmas {
+		parsed, ok := parsePragma(text)
+		if !ok {
+			return nil, fmt.Errorf("%q is not a valid version pragma", text)
 		}
-		constraints = append(constraints, constraint)
+		all = append(all, parsed)
+	}
+	for _, text := range d.restrictions {
+		parsed, err := semver.NewConstraint(text)
+		if err != nil {
+			return nil, fmt.Errorf("%q in Foundry's compilation_restrictions is not a range of versions", text)
+		}
+		all = append(all, parsed)
+	}
+	return all, nil
+}
+
+// A choice holds the compilers to try, best first.
+type choice struct {
+	versions []*semver.Version
+	// pinned is true if the first is one that the project asks for.
+	pinned bool
+	err    error
+}
+
+// choose takes the pinned versions that fit, the newest first; then, for each series from the newest, an installed build and the last release.
+func (d demand) choose(installed []*semver.Version) choice {
+	constraints, err := d.constraints()
+	if err != nil {
+		return choice{err: err}
 	}
 	allowed := func(versions []*semver.Version) []*semver.Version {
 		fitting := slices.DeleteFunc(slices.Clone(versions), func(version *semver.Version) bool {
-			return slices.ContainsFunc(constraints, func(constraint *semver.Constraints) bool { return !constraint.Check(version) })
+			return slices.ContainsFunc(constraints, func(one constraint) bool { return !one.Check(version) })
 		})
 		slices.SortFunc(fitting, func(a, b *semver.Version) int { return b.Compare(a) })
 		return fitting
 	}
-	if fitting := allowed(pinned); len(fitting) > 0 {
-		return []*semver.Version{BuildFor(fitting[0])}, nil
+	pinned, fitting := allowed(d.pinned), allowed(releases())
+	if len(fitting)+len(pinned) == 0 {
+		fitting = allowed(slices.Concat(installed, unknownReleases(slices.Concat(d.pragmas, d.restrictions))))
 	}
-	fitting := allowed(releases())
-	if len(fitting) == 0 {
-		fitting = allowed(slices.Concat(installed, unknownReleases(pragmas)))
+	switch {
+	case len(pinned) > 0 && !Exists(pinned[0]):
+		return choice{err: fmt.Errorf("the project asks for solc %s, which does not exist", pinned[0])}
+	case len(fitting)+len(pinned) == 0:
+		return choice{err: d.unmet()}
 	}
-	if len(fitting) == 0 {
-		return nil, fmt.Errorf("no solc from 0.4 on satisfies the version pragmas %s", strings.Join(pragmas, " and "))
+	chosen := choice{pinned: len(pinned) > 0}
+	for _, version := range slices.Concat(pinned, perSeries(fitting, allowed(installed))) {
+		if build := BuildFor(version); !slices.ContainsFunc(chosen.versions, build.Equal) {
+			chosen.versions = append(chosen.versions, build)
+		}
 	}
-	return perSeries(fitting, allowed(installed)), nil
+	return chosen
+}
+
+func (d demand) unmet() error {
+	wanted := "the version pragmas " + strings.Join(d.pragmas, " and ")
+	if len(d.restrictions) > 0 {
+		wanted += ", and Foundry's restrictions " + strings.Join(d.restrictions, " and ")
+	}
+	return fmt.Errorf("no solc from 0.4 on satisfies %s", wanted)
 }
 
 func perSeries(fitting, installed []*semver.Version) []*semver.Version {
 	var chosen []*semver.Version
 	for _, last := range slices.CompactFunc(fitting, sameSeries) {
 		if at := slices.IndexFunc(installed, func(build *semver.Version) bool { return sameSeries(build, last) }); at >= 0 {
-			chosen = append(chosen, BuildFor(installed[at]))
+			chosen = append(chosen, installed[at])
 		}
-		chosen = append(chosen, BuildFor(last))
+		chosen = append(chosen, last)
 	}
-	return slices.CompactFunc(chosen, (*semver.Version).Equal)
+	return chosen
 }
 
 // Since reports whether a version is 0.minor.patch or later.
@@ -118,41 +157,4 @@ func unknownReleases(pragmas []string) []*semver.Version {
 		}
 	}
 	return named
-}
-
-// A fork is an EVM version, with the first solc that accepts its name.
-type fork struct{ name, since string }
-
-var forks = [...]fork{
-	{"homestead", "0.4.21"}, {"tangerineWhistle", "0.4.21"}, {"spuriousDragon", "0.4.21"}, {"byzantium", "0.4.21"},
-	{"constantinople", "0.4.21"}, {"petersburg", "0.5.5"}, {"istanbul", "0.5.14"}, {"berlin", "0.8.5"},
-	{"london", "0.8.7"}, {"paris", "0.8.18"}, {"shanghai", "0.8.20"}, {"cancun", "0.8.24"},
-	{"prague", "0.8.27"}, {"osaka", "0.8.29"},
-}
-
-func forkIndex(name string) int {
-	return slices.IndexFunc(forks[:], func(known fork) bool { return strings.EqualFold(known.name, name) })
-}
-
-func newerEVM(a, b string) string {
-	if forkIndex(b) > forkIndex(a) {
-		return b
-	}
-	return a
-}
-
-// EVMVersion returns the evmVersion to give a compiler, or "" for its default.
-// Like Foundry, it lowers the project's choice to the newest that the compiler knows.
-func (j *Job) EVMVersion(compiler *semver.Version) string {
-	wanted := forkIndex(j.evmVersion)
-	if wanted < 0 && compiler.String() == "0.8.24" {
-		// This release has transient storage, but does not yet enable it.
-		return "cancun"
-	}
-	for _, known := range slices.Backward(forks[:wanted+1]) {
-		if !compiler.LessThan(semver.MustParse(known.since)) {
-			return known.name
-		}
-	}
-	return ""
 }
