@@ -3,6 +3,7 @@ package solc
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
@@ -13,12 +14,66 @@ import (
 // maxSharedMistakes bounds how many syntax errors are repaired in order to tell two versions apart.
 const maxSharedMistakes = 3
 
-// chooseVersion starts a compilation with the first version that accepts the code.
-// If none does, the code has a mistake, and the version that got furthest is its own.
+// assign starts the compilations that a job takes. The targets that its compiler accepts stay with it.
+// Each group of the others looks for a compiler by itself, so that no file's compiler depends on its batch.
+func (c *Compiler) assign(ctx context.Context, job *project.Job) ([]*compilation, error) {
+	var started []*compilation
+	var rejected []*project.Job
+	for round := 0; len(job.Targets) > 0; round++ {
+		if len(job.Targets) == 1 || round == maxRepairs {
+			rejected = append(rejected, job)
+			break
+		}
+		batch := c.newCompilation(job, job.Version)
+		if err := batch.start(ctx); err != nil {
+			return nil, err
+		}
+		rest, groups := batch.partition()
+		if len(groups) == 0 {
+			started = append(started, batch)
+			break
+		}
+		job, rejected = rest, append(rejected, groups...)
+	}
+	for _, group := range rejected {
+		chosen, err := c.chooseVersion(ctx, group)
+		if err != nil {
+			return nil, err
+		}
+		started = append(started, chosen)
+	}
+	return started, nil
+}
+
+// partition groups the targets by the first rejected file that they import, and by the compilers left to try.
+func (c *compilation) partition() (unaffected *project.Job, groups []*project.Job) {
+	causes := map[*project.Target]string{}
+	var order []string
+	for _, target := range c.job.Targets {
+		at := slices.IndexFunc(c.rejections, func(rejected rejection) bool { return slices.Contains(target.Closure, rejected.file) })
+		if at < 0 {
+			continue
+		}
+		if causes[target] = fmt.Sprint(c.rejections[at].file.Path, c.job.FallbacksOf(target)); !slices.Contains(order, causes[target]) {
+			order = append(order, causes[target])
+		}
+	}
+	with := func(cause string) *project.Job {
+		return c.job.Only(func(target *project.Target) bool { return causes[target] == cause })
+	}
+	for _, cause := range order {
+		groups = append(groups, with(cause))
+	}
+	return with(""), groups
+}
+
+// chooseVersion starts a compilation with the first version that accepts the code. If none does,
+// the code has a mistake, and the version that got furthest is its own.
 func (c *Compiler) chooseVersion(ctx context.Context, job *project.Job) (*compilation, error) {
 	var best *compilation
-	for _, version := range append([]*semver.Version{job.Version}, job.Fallbacks...) {
+	for _, version := range append([]*semver.Version{job.Version}, job.FallbacksOf(job.Targets...)...) {
 		attempt := c.newCompilation(job, version)
+		attempt.triedForks = map[string]bool{attempt.fork: true}
 		if err := attempt.start(ctx); err != nil {
 			return nil, err
 		}

@@ -36,6 +36,9 @@ func (f *forest) contracts(r *run, blanked map[*syntax.Function]bool, deep map[*
 	}
 	d := codeDecoder{r, f, declarations, map[int]*harness.Source{}, map[*harness.Source][]syntax.Range{}}
 	for index, source := range r.program.Sources {
+		if r.program.Prelude != "" {
+			index++
+		}
 		d.files[index] = source
 		for _, function := range source.File.Outline().AllFunctions() {
 			if blanked[function] || deep[function] != nil {
@@ -59,7 +62,7 @@ func (f *forest) contracts(r *run, blanked map[*syntax.Function]bool, deep map[*
 func (d *codeDecoder) contract(output *harness.Output, artifact artifact) (contract *Contract, err error) {
 	definition := d.trees.contract(output.Subject)
 	contract = &Contract{
-		Name: definition.Name, Definition: definition, Harnessed: output.Harnessed, ABI: realABI(artifact),
+		Name: definition.Name, Definition: definition, Version: d.version, Harnessed: output.Harnessed, ABI: realABI(artifact),
 		Signatures: map[uint32]string{}, Wrappers: map[uint32]*Node{},
 	}
 	var base uint256.Int
@@ -75,9 +78,9 @@ func (d *codeDecoder) contract(output *harness.Output, artifact artifact) (contr
 			return nil, err
 		}
 		name, _, _ := strings.Cut(signature, "(")
-		switch modifier := output.Modifiers[name]; {
-		case modifier != nil:
-			contract.Wrappers[uint32(selector)] = d.trees.function(output.File, modifier)
+		switch wrapped := output.Wrapped[name]; {
+		case wrapped != nil:
+			contract.Wrappers[uint32(selector)] = d.trees.function(output.File, wrapped)
 		case strings.HasPrefix(name, harness.Prefix):
 			contract.Wrappers[uint32(selector)] = nil
 		default:
@@ -102,7 +105,7 @@ func realABI(artifact artifact) []byte {
 }
 
 func (d *codeDecoder) code(raw bytecode) (*Code, error) {
-	code := &Code{Optimized: d.pipeline >= viaIR, Map: d.sourceMap(raw.SourceMap), Immutables: map[int]*Node{}, Libraries: map[int]*Node{}}
+	code := &Code{Optimized: d.pipeline.coarse, Map: d.sourceMap(raw.SourceMap), Immutables: map[int]*Node{}, Libraries: map[int]*Node{}}
 	for id, holes := range raw.Immutables {
 		// A library's own address is filed under a name, and is no variable.
 		if number, err := strconv.Atoi(id); err == nil {

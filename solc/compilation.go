@@ -25,6 +25,9 @@ type compilation struct {
 	*Compiler
 	job     *project.Job
 	version *semver.Version
+	// fork is the EVM version. triedForks is nil where it must not change, as in a batch of unrelated files.
+	fork       string
+	triedForks map[string]bool
 	// remaining is the job without the targets that have been given up.
 	remaining *project.Job
 	changes   harness.Changes
@@ -53,7 +56,11 @@ type fault struct {
 }
 
 func (c *Compiler) newCompilation(job *project.Job, version *semver.Version) *compilation {
-	return &compilation{Compiler: c, job: job, version: version, remaining: job, changes: harness.NewChanges(), trees: newForest()}
+	started := &compilation{Compiler: c, job: job, version: version, remaining: job, changes: harness.NewChanges(), trees: newForest()}
+	if version != nil {
+		started.fork = job.EVMVersion(version)
+	}
+	return started
 }
 
 func (c *compilation) unplanned() *Unit {
@@ -65,14 +72,14 @@ func (c *compilation) unplanned() *Unit {
 	return c.unit()
 }
 
-// start runs solc until the harness is accepted, and leaves the user's own mistakes in rejections.
+// start makes the first analysis.
 func (c *compilation) start(ctx context.Context) error {
 	c.refuseOversized()
 	c.blankUnbalanced()
 	return c.analyse(ctx)
 }
 
-func (c *compilation) analyse(ctx context.Context) error {
+func (c *compilation) analyseInFork(ctx context.Context) error {
 	for {
 		c.latest, c.rejections, c.failure = nil, nil, nil
 		if len(c.remaining.Targets) == 0 {
@@ -147,6 +154,7 @@ func (c *compilation) isolateFailure(ctx context.Context) error {
 	if _, crashed := errors.AsType[*compiler.CrashError](c.failure); crashed && len(suspects.Targets) > 1 {
 		for _, target := range suspects.Targets {
 			alone := c.newCompilation(suspects.Only(func(other *project.Target) bool { return other == target }), c.version)
+			alone.fork = c.fork
 			if err := alone.start(ctx); err != nil {
 				return err
 			}
@@ -201,9 +209,31 @@ func (c *compilation) unit() *Unit {
 		}
 		unit.Problems = append(unit.Problems, problem)
 	}
-	slices.SortFunc(unit.Problems, func(a, b Problem) int {
-		return cmp.Or(strings.Compare(a.Path, b.Path), a.Span.Start-b.Span.Start, strings.Compare(a.Message, b.Message))
-	})
-	unit.Problems = slices.Compact(unit.Problems)
 	return unit
+}
+
+// merge makes one unit of those of a job's compilations. Of a file that several hold, it lists the source that is a target.
+func merge(units []*Unit) *Unit {
+	whole := units[0]
+	for _, part := range units[1:] {
+		whole.Sources, whole.Problems = append(whole.Sources, part.Sources...), append(whole.Problems, part.Problems...)
+		whole.Contracts = append(whole.Contracts, part.Contracts...)
+	}
+	rank := func(source *Source) int {
+		if source.Target {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(whole.Sources, func(a, b *Source) int { return cmp.Or(strings.Compare(a.Path, b.Path), rank(a)-rank(b)) })
+	whole.Sources = slices.CompactFunc(whole.Sources, func(a, b *Source) bool { return a.Path == b.Path })
+	order := func(a, b Problem) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), a.Span.Start-b.Span.Start, strings.Compare(a.Message, b.Message))
+	}
+	slices.SortStableFunc(whole.Problems, order)
+	whole.Problems = slices.CompactFunc(whole.Problems, func(a, b Problem) bool {
+		// Each importer of another target's file needs the copy that is no target's.
+		return order(a, b) == 0 && a.Span.Source == b.Span.Source
+	})
+	return whole
 }

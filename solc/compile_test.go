@@ -86,10 +86,10 @@ func TestHarnessSeesTypesOfOtherFiles(t *testing.T) {
 }
 
 func TestRejectedHarnessIsNotTheUsersError(t *testing.T) {
-	// The outline cannot tell that both declarations take the same type, and adds a stub that clashes.
+	// The outline cannot tell that the declarations take different types, and leaves out a stub.
 	unit := solctest.Files(t, map[string]string{"A.sol": `pragma solidity ^0.8.0;
 		interface I { function f(uint[2] calldata) external; }
-		abstract contract A is I { uint n; function f(uint[1 + 1] calldata) external { n = 1; } }`})
+		abstract contract A is I { uint n; function f(uint[1 + 2] calldata) external { n = 1; } }`})
 	wantProblems(t, unit, "A.sol: f: solc generates no code")
 	if unit.Problems[0].CompileError {
 		t.Error("the user's valid code is called a compile error")

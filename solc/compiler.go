@@ -41,15 +41,19 @@ func (c *Compiler) Plan(snapshot *project.Snapshot, targets []string, options pr
 // Compile compiles as much of a job as can be, and lists the rest in the unit's problems.
 // It fails only when ctx ends or the compiler is closed.
 func (c *Compiler) Compile(ctx context.Context, job *project.Job) (*Unit, error) {
-	if job.Version == nil {
-		return c.newCompilation(job, nil).unplanned(), nil
+	if job.Version == nil || len(job.Targets) == 0 {
+		return merge([]*Unit{c.newCompilation(job, job.Version).unplanned()}), nil
 	}
-	chosen, err := c.chooseVersion(ctx, job)
+	started, err := c.assign(ctx, job)
 	if err != nil {
 		return nil, err
 	}
-	if err := chosen.finish(ctx); err != nil {
-		return nil, err
+	units := make([]*Unit, len(started))
+	for i, each := range started {
+		if err := each.finish(ctx); err != nil {
+			return nil, err
+		}
+		units[i] = each.unit()
 	}
-	return chosen.unit(), nil
+	return merge(units), nil
 }

@@ -1,6 +1,7 @@
 package solc
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -19,16 +20,24 @@ type generator struct {
 	failures map[harness.Subject]string
 	// deep holds the functions that the plain pipeline cannot compile, with their file.
 	deep map[*syntax.Function]*project.File
-	// gutted holds those of them whose parameters are too many for the ABI coder.
-	gutted map[*syntax.Function]bool
-	// rescued holds the functions whose code comes from viaIR, and so maps to no line of theirs.
+	// reasons says why of each.
+	reasons map[*syntax.Function]string
+	// spills holds the variables that were moved to memory, so that their functions are not deep.
+	spills map[*syntax.Function][]harness.Spill
+	// narrowed holds the entry points of each subject that are too wide for the ABI coder. Other subjects may still call them.
+	narrowed map[harness.Subject][]suspect
+	// packed holds the parameters of each subject's constructor, if they go in one struct.
+	packed map[harness.Subject][]harness.Spill
+	// rescued holds the functions whose code comes from a pipeline that may map none of it to their lines.
 	rescued map[*Node]bool
 }
 
 func (c *compilation) generate(ctx context.Context) error {
 	g := &generator{
 		compilation: c, results: map[harness.Subject][]*Contract{}, failures: map[harness.Subject]string{},
-		deep: map[*syntax.Function]*project.File{}, gutted: map[*syntax.Function]bool{}, rescued: map[*Node]bool{},
+		deep: map[*syntax.Function]*project.File{}, rescued: map[*Node]bool{},
+		reasons: map[*syntax.Function]string{}, narrowed: map[harness.Subject][]suspect{},
+		packed: map[harness.Subject][]harness.Spill{}, spills: map[*syntax.Function][]harness.Spill{},
 	}
 	err := g.all(ctx)
 	if err != nil && cancellation(ctx, err) == nil {
@@ -46,6 +55,9 @@ func (g *generator) all(ctx context.Context) error {
 		return err
 	}
 	if err := g.collect(ctx, first); err != nil {
+		return err
+	}
+	if err := g.completeMistaken(ctx, first); err != nil {
 		return err
 	}
 	if err := g.forceUnemitted(ctx); err != nil {
@@ -80,19 +92,29 @@ func (g *generator) subjects() []harness.Subject {
 	return slices.DeleteFunc(subjects, func(subject harness.Subject) bool { return !g.includes(subject) })
 }
 
-// withoutDeep returns the changes so far, with the deep functions set aside too.
-func (g *generator) withoutDeep() harness.Changes {
+// changesFor returns the changes so far, with all that legacy code generation cannot take in the subjects set aside.
+func (g *generator) changesFor(subjects ...harness.Subject) harness.Changes {
 	changes := g.changes
-	changes.Blanked, changes.Gutted = maps.Clone(changes.Blanked), maps.Clone(g.gutted)
+	changes.Blanked, changes.Spilled = maps.Clone(changes.Blanked), g.spills
+	changes.Gutted, changes.Hidden = map[*syntax.Function]bool{}, map[harness.Member]bool{}
 	for function := range g.deep {
 		changes.Blanked[function] = true
+	}
+	changes.Packed = map[*syntax.Function][]harness.Spill{}
+	for _, subject := range subjects {
+		if parameters := g.packed[subject]; parameters != nil {
+			changes.Packed[subject.Contract.Constructor()] = parameters
+		}
+		for _, culprit := range g.narrowed[subject] {
+			culprit.setAside(changes)
+		}
 	}
 	return changes
 }
 
 // compile gets the code of some subjects.
 func (g *generator) compile(ctx context.Context, how pipeline, subjects ...harness.Subject) error {
-	result, err := g.codeRun(ctx, g.withoutDeep(), how, subjects...)
+	result, err := g.codeRun(ctx, g.changesFor(subjects...), how, subjects...)
 	if err != nil {
 		return err
 	}
@@ -114,15 +136,18 @@ func (g *generator) collect(ctx context.Context, result *run) error {
 	for i, output := range result.program.Outputs {
 		subjects[i] = output.Subject
 	}
+	untried := g.legacyPipelines()
+	untried = untried[slices.Index(untried, result.pipeline)+1:]
 	switch {
 	case len(subjects) == 0:
 		return nil
 	case len(result.Errors) == 0:
 		return g.accept(ctx, result)
-	case g.markDeep(result):
+	case result.needsIR() && g.respellRequires(), !result.needsIR() && g.relieve(result):
 		return g.compile(ctx, result.pipeline, subjects...)
-	case result.pipeline == plain && g.canOptimizeYul():
-		return g.recompile(ctx, result, yulOptimized)
+	// The later pipelines are slow, and so are kept for the one contract that needs them.
+	case !result.needsIR() && len(untried) > 0 && (result.pipeline == plain || len(subjects) == 1):
+		return g.recompile(ctx, result, untried[0])
 	case len(subjects) == 1:
 		return g.rescueUnplaced(ctx, result)
 	}
@@ -131,8 +156,6 @@ func (g *generator) collect(ctx context.Context, result *run) error {
 	}
 	return g.compile(ctx, result.pipeline, subjects[len(subjects)/2:]...)
 }
-
-func (g *generator) canOptimizeYul() bool { return project.Since(g.version, 5, 5) }
 
 func (g *generator) accept(ctx context.Context, result *run) error {
 	contracts, err := g.trees.contracts(result, g.changes.Blanked, g.deep)
@@ -152,19 +175,36 @@ func (g *generator) accept(ctx context.Context, result *run) error {
 	return nil
 }
 
-// markDeep notes the function in which a run failed, and reports whether that is news.
-func (g *generator) markDeep(result *run) bool {
+// relieve makes the function in which a run failed shallower, or else sets it aside. It reports whether there was one.
+func (g *generator) relieve(result *run) bool {
 	for _, rejected := range result.rejections() {
-		if rejected.file == nil || rejected.part != nil {
+		if rejected.file == nil || rejected.part != nil && g.spills[rejected.part.Function] == nil {
 			continue
 		}
 		_, function := rejected.file.Outline().At(rejected.extent.Start)
-		if function != nil && function.Implemented() && g.deep[function] == nil && !g.changes.Blanked[function] {
-			g.deep[function] = rejected.file
-			return true
+		if function == nil || !function.Implemented() || g.deep[function] != nil || g.changes.Blanked[function] {
+			continue
 		}
+		if !g.spillMore(rejected.file, function) {
+			g.deep[function], g.reasons[function] = rejected.file, result.reason()
+		}
+		return true
 	}
 	return false
+}
+
+// completeMistaken compiles again the contracts that the harness took for abstract, and solc does not.
+func (g *generator) completeMistaken(ctx context.Context, first *run) error {
+	var again []harness.Subject
+	for _, subject := range first.program.Incomplete {
+		if node := g.trees.contract(subject); node != nil && !node.Abstract {
+			g.changes.Complete[subject], again = true, append(again, subject)
+		}
+	}
+	if len(again) == 0 {
+		return nil
+	}
+	return g.compile(ctx, plain, again...)
 }
 
 // forceUnemitted has another try at functions that seemed to be called, but only from dead code.
@@ -215,9 +255,7 @@ func (g *generator) reportUnemitted(subject harness.Subject) {
 		return
 	}
 	for _, function := range g.unemitted(subject) {
-		if g.deep[function] == nil {
-			g.skip(file, function, reason)
-		}
+		g.skip(file, function, cmp.Or(g.reasons[function], reason))
 	}
 }
 

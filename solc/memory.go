@@ -62,7 +62,7 @@ func (m *memory) importsKey(program *harness.Program, version *semver.Version) (
 		return slices.ContainsFunc(program.Sources, func(source *harness.Source) bool { return source.Target && source.File == file })
 	}
 	hash := sha256.New()
-	fmt.Fprintln(hash, version)
+	fmt.Fprintln(hash, version, program.Prelude)
 	for _, source := range program.Sources {
 		if source.Target {
 			break

@@ -2,14 +2,17 @@ package solc
 
 import (
 	"context"
+	"maps"
 	"slices"
-	"sort"
 	"strings"
 
 	"solward/solc/harness"
 	"solward/solc/project"
 	"solward/solc/syntax"
 )
+
+// maxSingleRescues bounds the runs spent on one deep function each, after no pipeline took them all.
+const maxSingleRescues = 8
 
 // deepIn returns the functions that are stubs in a contract because they are too deep, in source order.
 func (g *generator) deepIn(contract *Contract) []*syntax.Function {
@@ -32,14 +35,31 @@ func (g *generator) deepIn(contract *Contract) []*syntax.Function {
 	return found
 }
 
-// attempt compiles one subject, whole, in a pipeline. The contract is nil if that fails.
-func (g *generator) attempt(ctx context.Context, subject harness.Subject, how pipeline) (*Contract, *run, error) {
-	result, err := g.codeRun(ctx, g.changes, how, subject)
-	if err != nil || len(result.Errors) > 0 {
-		return nil, result, cancellation(ctx, err)
+// A salvage is a subject's code from the first of several pipelines that could compile it.
+type salvage struct {
+	*Contract
+	output *harness.Output
+}
+
+// firstToCompile has no Contract if all pipelines fail.
+func (g *generator) firstToCompile(ctx context.Context, subject harness.Subject, changes harness.Changes, pipelines []pipeline) (salvage, error) {
+	for _, how := range pipelines {
+		result, err := g.codeRun(ctx, changes, how, subject)
+		if err := cancellation(ctx, err); err != nil {
+			return salvage{}, err
+		}
+		if err != nil || len(result.Errors) > 0 || len(result.program.Outputs) == 0 {
+			continue
+		}
+		contracts, err := g.trees.contracts(result, changes.Blanked, nil)
+		return salvage{contracts[subject], result.program.Outputs[0]}, err
 	}
-	contracts, err := g.trees.contracts(result, g.changes.Blanked, nil)
-	return contracts[subject], result, err
+	return salvage{}, nil
+}
+
+// holds reports whether the code includes a function, which may have been inlined without a trace.
+func (s salvage) holds(function *syntax.Function) bool {
+	return s.Contract != nil && !s.output.Abandoned[function]
 }
 
 // rescue gets code for the deep functions of a subject.
@@ -47,43 +67,55 @@ func (g *generator) rescue(ctx context.Context, subject harness.Subject, functio
 	if len(functions) == 0 {
 		return nil
 	}
-	if g.canOptimizeYul() && slices.ContainsFunc(functions, g.hasAssembly) {
+	if slices.ContainsFunc(functions, g.hasAssembly) {
 		// This needs no stubs, and keeps the source map.
-		whole, _, err := g.attempt(ctx, subject, yulOptimized)
-		if whole != nil {
-			g.results[subject] = []*Contract{whole}
+		changes := g.changesFor(subject)
+		changes.Blanked, changes.Gutted = g.changes.Blanked, nil
+		whole, err := g.firstToCompile(ctx, subject, changes, g.legacyPipelines())
+		if whole.Contract != nil {
+			g.results[subject] = []*Contract{whole.Contract}
 		}
-		if whole != nil || err != nil {
+		if whole.Contract != nil || err != nil {
 			return err
 		}
 	}
-	contract, result, err := g.throughIR(ctx, subject)
-	if err != nil {
-		return err
+	pipelines := g.coarsePipelines(g.jobFor(subject).Targets...)
+	lost, err := g.rescueTogether(ctx, subject, functions, pipelines)
+	if len(lost) > 1 && len(lost) <= maxSingleRescues {
+		// One that nothing can compile, such as a deep recursion, must not take the others with it.
+		lost = slices.DeleteFunc(lost, func(function *syntax.Function) bool {
+			still := []*syntax.Function{function}
+			if err == nil {
+				still, err = g.rescueTogether(ctx, subject, still, pipelines[:min(len(pipelines), 1)])
+			}
+			return len(still) == 0
+		})
 	}
-	for _, function := range functions {
-		// ViaIR emits only what an entry point calls.
-		if contract == nil || result.program.Outputs[0].Forced[function] != harness.IfUnreached {
-			g.skip(g.deep[function], function, "it is too deep for the stack")
-			continue
-		}
-		node := g.trees.function(g.deep[function], function)
-		contract.Rescues, g.rescued[node] = append(contract.Rescues, node), true
+	for _, function := range lost {
+		g.skip(g.deep[function], function, g.reasons[function])
 	}
-	if contract != nil && len(contract.Rescues) > 0 {
-		g.results[subject] = append(g.results[subject], contract)
-	}
-	return nil
+	return err
 }
 
-func (g *generator) throughIR(ctx context.Context, subject harness.Subject) (contract *Contract, result *run, err error) {
-	for _, how := range []pipeline{viaIR, viaIROptimized} {
-		// Earlier releases call the pipeline experimental, and lack memory-safe assembly.
-		if contract == nil && err == nil && project.Since(g.version, 8, 13) {
-			contract, result, err = g.attempt(ctx, subject, how)
+// rescueTogether compiles a subject with some of its deep functions, and returns those that still have no code.
+func (g *generator) rescueTogether(ctx context.Context, subject harness.Subject, functions []*syntax.Function, pipelines []pipeline) (lost []*syntax.Function, err error) {
+	changes := g.changes
+	changes.Blanked = maps.Clone(changes.Blanked)
+	for _, other := range g.deepIn(g.results[subject][0]) {
+		changes.Blanked[other] = !slices.Contains(functions, other)
+	}
+	saved, err := g.firstToCompile(ctx, subject, changes, pipelines)
+	for _, function := range functions {
+		if node := g.trees.function(g.deep[function], function); saved.holds(function) {
+			saved.Rescues, g.rescued[node] = append(saved.Rescues, node), true
+		} else {
+			lost = append(lost, function)
 		}
 	}
-	return contract, result, err
+	if len(lost) < len(functions) {
+		g.results[subject] = append(g.results[subject], saved.Contract)
+	}
+	return lost, err
 }
 
 func (g *generator) hasAssembly(function *syntax.Function) bool {
@@ -97,71 +129,40 @@ func holdsAssembly(file *project.File, function *syntax.Function) bool {
 // rescueUnplaced deals with a failure that solc places in no function: in assembly, or in the ABI coder.
 func (g *generator) rescueUnplaced(ctx context.Context, failed *run) error {
 	subject := failed.program.Outputs[0].Subject
-	if found, err := g.findCulprit(ctx, subject, failed); err != nil {
-		return err
-	} else if found {
-		return g.compile(ctx, failed.pipeline, subject)
+	if !failed.needsIR() {
+		if result, err := g.packConstructor(ctx, subject, failed.pipeline); err != nil {
+			return err
+		} else if result != nil {
+			return g.collect(ctx, result)
+		}
+		if found, err := g.findCulprit(ctx, subject, failed); err != nil {
+			return err
+		} else if found {
+			return g.compile(ctx, failed.pipeline, subject)
+		}
 	}
-	g.failures[subject] = failed.Errors[0].summary()
-	contract, result, err := g.throughIR(ctx, subject)
-	if contract == nil {
+	g.failures[subject] = failed.reason()
+	saved, err := g.firstToCompile(ctx, subject, g.changes, g.coarsePipelines(g.jobFor(subject).Targets...))
+	if saved.Contract == nil {
 		return err
 	}
-	g.results[subject] = []*Contract{contract}
+	g.results[subject] = []*Contract{saved.Contract}
 	for _, function := range subject.Functions() {
-		g.rescued[g.trees.function(subject.File, function)] = result.program.Outputs[0].Forced[function] == harness.IfUnreached
+		g.rescued[g.trees.function(subject.File, function)] = saved.holds(function)
 	}
-	return nil
+	return err
 }
 
-// A suspect is a function that may be too deep, by its assembly or, if wide, by its parameters.
-type suspect struct {
-	file     *project.File
-	function *syntax.Function
-	wide     bool
+// needsIR reports whether the code uses a feature that only viaIR has, such as the copy of an array of structs to storage.
+func (r *run) needsIR() bool {
+	return r.Errors[0].Type == "UnimplementedFeatureError"
 }
 
-func (g *generator) suspects(subject harness.Subject, failed *run) []suspect {
-	// Each dynamic calldata parameter takes two of the 16 slots, and the coder needs a few of its own.
-	const manyParameters = 6
-	var found []suspect
-	for _, file := range g.jobFor(subject).Files() {
-		for _, function := range file.Outline().AllFunctions() {
-			if g.deep[function] == nil && holdsAssembly(file, function) {
-				found = append(found, suspect{file, function, false})
-			}
-		}
+// reason says why a run generated no code. Solc's own advice on a deep stack has been followed by then.
+func (r *run) reason() string {
+	summary := r.Errors[0].summary()
+	if strings.Contains(summary, "too deep") {
+		return "it is too deep for the stack"
 	}
-	for _, owner := range failed.program.Outputs[0].Lineage {
-		for _, function := range owner.Functions() {
-			isEntry := function.Kind == "function" && function.Implemented() && !function.Internal()
-			if isEntry && !g.gutted[function] && max(len(function.Parameters), len(function.Returns)) >= manyParameters {
-				found = append(found, suspect{owner.File, function, true})
-			}
-		}
-	}
-	return found
-}
-
-// findCulprit sets all suspects aside, and then restores them by halves until it finds the first that solc cannot take.
-func (g *generator) findCulprit(ctx context.Context, subject harness.Subject, failed *run) (found bool, err error) {
-	suspects := g.suspects(subject, failed)
-	failsWith := func(restored int) bool {
-		changes := g.withoutDeep()
-		for _, aside := range suspects[restored:] {
-			changes.Blanked[aside.function] = true
-			changes.Gutted[aside.function] = changes.Gutted[aside.function] || aside.wide
-		}
-		var result *run
-		if err == nil {
-			result, err = g.codeRun(ctx, changes, failed.pipeline, subject)
-		}
-		return err != nil || len(result.Errors) > 0
-	}
-	if len(suspects) == 0 || failsWith(0) {
-		return false, err
-	}
-	culprit := suspects[sort.Search(len(suspects)-1, func(last int) bool { return failsWith(last + 1) })]
-	g.deep[culprit.function], g.gutted[culprit.function] = culprit.file, culprit.wide
-	return true, err
+	return summary
 }

@@ -1,12 +1,14 @@
 package solc
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -15,22 +17,11 @@ import (
 	"solward/solc/project"
 )
 
-// A pipeline is a way to generate code. Only stack-too-deep calls for any but the first.
-type pipeline int
-
-const (
-	// plain is legacy code generation with the optimizer off: the fastest, with a faithful source map.
-	plain pipeline = iota
-	// yulOptimized frees stack slots in assembly and in the ABI coder, and leaves all else as it is.
-	yulOptimized
-	viaIR
-	viaIROptimized
-)
-
 // A run is one exchange with solc.
 type run struct {
 	program  *harness.Program
 	pipeline pipeline
+	version  *semver.Version
 	allTrees bool
 	// treesKnown is true if an earlier run of the same program has sent the trees, with the same ids.
 	treesKnown bool
@@ -105,7 +96,7 @@ func (c *compilation) analysisRun(ctx context.Context, code bool) (*run, error) 
 // codeRun asks solc for the bytecode of some subjects, and gives it only the files that they need.
 func (c *compilation) codeRun(ctx context.Context, changes harness.Changes, how pipeline, subjects ...harness.Subject) (*run, error) {
 	program := harness.Build(harness.Request{
-		Job: c.jobFor(subjects...), Version: c.version, Changes: changes, MemorySafe: how == viaIROptimized,
+		Job: c.jobFor(subjects...), Version: cmp.Or(how.version, c.version), Changes: changes, ViaIR: how.ViaIR,
 		Wanted: func(subject harness.Subject) bool { return slices.Contains(subjects, subject) },
 	})
 	return c.send(ctx, &run{program: program, pipeline: how})
@@ -126,18 +117,22 @@ func (r *run) wantsTree(source *harness.Source) bool {
 }
 
 func (c *compilation) send(ctx context.Context, r *run) (*run, error) {
+	r.version = cmp.Or(r.pipeline.version, c.version)
 	input, err := json.Marshal(c.input(r), json.Deterministic(true))
 	if err != nil {
 		return nil, err
 	}
-	output, err := c.Pool.Run(ctx, c.version, input)
+	output, err := c.Pool.Run(ctx, r.version, input)
 	if err != nil {
 		return nil, err
 	}
 	if err := json.Unmarshal(output, &r.answer, lenient()); err != nil {
-		return nil, &compiler.CrashError{Version: c.version, Cause: fmt.Sprintf("its output cannot be read: %.200s", err)}
+		return nil, &compiler.CrashError{Version: r.version, Cause: fmt.Sprintf("its output cannot be read: %.200s", err)}
 	}
 	r.Errors = slices.DeleteFunc(r.Errors, func(found diagnostic) bool { return found.Severity != "error" })
+	for i, found := range r.Errors {
+		r.Errors[i].Message, r.Errors[i].Formatted = r.program.InUsersNames(found.Message), r.program.InUsersNames(found.Formatted)
+	}
 	return r, nil
 }
 
@@ -160,6 +155,10 @@ func (c *compilation) input(r *run) object {
 			selection[source.Name] = map[string][]string{"": {"ast"}}
 		}
 	}
+	if r.program.Prelude != "" {
+		// Solc starts only from the sources of which something is asked.
+		sources[harness.PreludeName], selection[harness.PreludeName] = object{"content": r.program.Prelude}, map[string][]string{"": {"ast"}}
+	}
 	for _, output := range r.program.Outputs {
 		if selection[output.Source.Name] == nil {
 			selection[output.Source.Name] = map[string][]string{}
@@ -176,27 +175,14 @@ func (c *compilation) input(r *run) object {
 		}
 	}
 	settings := object{"outputSelection": selection}
-	if fork := c.job.EVMVersion(c.version); fork != "" {
-		settings["evmVersion"] = fork
+	if c.fork != "" {
+		settings["evmVersion"] = c.fork
 	}
-	if project.Since(c.version, 8, 18) {
+	if project.Since(r.version, 8, 18) {
 		// The metadata would hash every source for every contract.
 		settings["metadata"] = object{"appendCBOR": false, "bytecodeHash": "none"}
 	}
-	switch r.pipeline {
-	case plain:
-	case yulOptimized:
-		details := object{"stackAllocation": true}
-		if project.Since(c.version, 6, 7) {
-			// Only the stack compressor is wanted, which runs after any steps.
-			details["optimizerSteps"] = "u"
-		}
-		settings["optimizer"] = object{"details": object{"yul": true, "yulDetails": details}}
-	case viaIR:
-		settings["viaIR"] = true
-	case viaIROptimized:
-		settings["viaIR"], settings["optimizer"] = true, object{"enabled": true}
-	}
+	r.pipeline.addTo(settings)
 	return object{"language": "Solidity", "sources": sources, "settings": settings}
 }
 

@@ -9,7 +9,7 @@ import (
 
 // A Unit is one finished compilation. It is never changed after it is returned, so goroutines may share it.
 type Unit struct {
-	// Version is nil if no compiler could be chosen.
+	// Version is nil if no compiler could be chosen. If it rejected some targets, their contracts may have another.
 	Version *semver.Version
 	// Sources holds the targets and all that they import, sorted by path.
 	Sources []*Source
@@ -59,6 +59,8 @@ type Contract struct {
 	// Definition is the user's ContractDefinition, also when a harness supplied the code.
 	// For free functions it is the SourceUnit.
 	Definition *Node
+	// Version is the compiler that made the code.
+	Version *semver.Version
 	// Runtime and Creation are the deployed and the constructor's code. Creation may be nil.
 	Runtime, Creation *Code
 	// Harnessed is true when the code is not that of a contract the user could deploy.
@@ -66,7 +68,7 @@ type Contract struct {
 	// Signatures maps each real selector to its signature, such as "transfer(address,uint256)".
 	Signatures map[uint32]string
 	// Wrappers holds the selectors that only the harness added; they are not entry points.
-	// The value is the modifier that the wrapper applies, or nil if it only forces functions to be emitted.
+	// The value is the modifier that the wrapper applies, the internal function that it calls in Optimized code, or nil if it only forces functions to be emitted.
 	Wrappers map[uint32]*Node
 	// ABI describes the constructor, the real entry points, the events and the errors.
 	ABI json.RawMessage
@@ -100,7 +102,7 @@ type Code struct {
 	Immutables map[int]*Node
 	// Libraries maps the offset of each 20-byte library address to the library's definition.
 	Libraries map[int]*Node
-	// Optimized is true when stack-too-deep forced viaIR, whose source map is coarse.
+	// Optimized is true for code from viaIR or the project's optimizer, whose source map is coarse.
 	Optimized bool
 }
 

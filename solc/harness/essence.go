@@ -19,7 +19,7 @@ func Essence(job *project.Job, target *project.Target) string {
 	}
 	hash := sha256.New()
 	out := bufio.NewWriter(hash)
-	fmt.Fprintln(out, job.Version, job.Fallbacks, job.EVMVersion(job.Version), target.File.Digest)
+	fmt.Fprintln(out, job.Version, job.FallbacksOf(target), job.Settings, target.File.Digest)
 	for _, file := range findKept(sources) {
 		fmt.Fprintln(out, file.source.File.Path, file.source.File.Dependency, isTorn(file.source.File.Outline()))
 		for _, imported := range file.source.File.Imported {

@@ -14,7 +14,7 @@ func (b *builder) expose(subject Subject) *Output {
 	if !b.hasCode(subject) {
 		return nil
 	}
-	output := &Output{Subject: subject, Lineage: b.lineage(subject), Source: b.sources[subject.File], Modifiers: map[string]*syntax.Function{}}
+	output := &Output{Subject: subject, Lineage: b.lineage(subject), Source: b.sources[subject.File], Wrapped: map[string]*syntax.Function{}}
 	var missing gaps
 	switch {
 	case contract == nil:
@@ -28,14 +28,20 @@ func (b *builder) expose(subject Subject) *Output {
 		missing = b.gapsOf(subject)
 		output.Name, output.Harnessed = contract.Name, b.isAbstract(subject, missing)
 	}
-	if b.Bare[subject] {
-		if output.Harnessed {
-			return nil
-		}
-		return output
+	if b.Bare[subject] && output.Harnessed {
+		return nil
 	}
-	output.Forced = b.unreached(subject)
-	modifiers := b.unusedModifiers(subject)
+	output.Forced, output.Abandoned = b.unreached(subject), map[*syntax.Function]bool{}
+	for function, tactic := range output.Forced {
+		if tactic == GivenUp || b.Bare[subject] {
+			output.Abandoned[function] = true
+			delete(output.Forced, function)
+		}
+	}
+	modifiers := slices.DeleteFunc(b.unusedModifiers(subject), func(modifier *syntax.Function) bool {
+		output.Abandoned[modifier] = b.Bare[subject] || b.Tactics[modifier] == GivenUp
+		return output.Abandoned[modifier]
+	})
 	if !output.Harnessed && len(output.Forced)+len(modifiers) == 0 {
 		return output
 	}
@@ -90,7 +96,7 @@ func (b *builder) writeHarness(output *Output, missing gaps, modifiers []*syntax
 		b.openHeir(output, missing)
 	}
 	if keeper != "" {
-		source.insert(wrappers, fmt.Sprintf("function %skeep() external { %s(); }", Prefix, keeper), whole)
+		source.insert(wrappers, keeper, whole)
 	}
 	for _, modifier := range modifiers {
 		b.writeModifierWrapper(output, modifier, wrappers)

@@ -22,7 +22,10 @@ type inherited struct {
 }
 
 func (b *builder) gapsOf(subject Subject) gaps {
-	missing := gaps{functions: b.unimplemented(b.lineage(subject))}
+	var missing gaps
+	if !b.Complete[subject] {
+		missing.functions = b.unimplemented(b.lineage(subject))
+	}
 	supplied := map[Subject]bool{}
 	for _, owner := range b.lineage(subject) {
 		invocations := owner.Contract.Bases
@@ -57,18 +60,19 @@ func (b *builder) unimplemented(owners []Subject) []inherited {
 		}
 	}
 	// Only a name that some declaration leaves open is worth a signature.
-	filled := map[string]bool{}
+	filled := map[string][]string{}
 	for _, owner := range owners {
 		for _, function := range b.present(owner) {
 			if function.Implemented() && declared[function.Name] {
-				filled[b.signature(owner.File, function)] = true
+				filled[function.Name] = append(filled[function.Name], b.signature(owner.File, function))
 			}
 		}
 	}
+	// A stub too few costs a problem. Before 0.6, one too many would replace real code without a word.
 	return slices.DeleteFunc(open, func(candidate inherited) bool {
-		signature := b.signature(candidate.owner.File, candidate.function)
-		defer func() { filled[signature] = true }()
-		return filled[signature] || getters[candidate.function.Name]
+		name, signature := candidate.function.Name, b.signature(candidate.owner.File, candidate.function)
+		defer func() { filled[name] = append(filled[name], signature) }()
+		return getters[name] || slices.ContainsFunc(filled[name], func(other string) bool { return mayOverride(signature, other) })
 	})
 }
 
@@ -155,7 +159,7 @@ func (h *heir) constructor(bases []Subject) string {
 	var attributes []string
 	var variables strings.Builder
 	for i, base := range bases {
-		own, arguments := renamed(h.adopt(base, base.Contract.Constructor().Parameters), fmt.Sprint("base", i, "_"))
+		own, arguments := renamed(h.adopt(base, h.parametersOf(base.Contract.Constructor())), fmt.Sprint("base", i, "_"))
 		for _, parameter := range own {
 			if parameter.Location == "storage" || parameter.Type[0] == "function" && !slices.Contains(parameter.Type, "external") {
 				// Only an abstract contract can take these, since the ABI cannot carry them.

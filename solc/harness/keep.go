@@ -67,7 +67,11 @@ func (b *builder) overloads(subject Subject) map[string]map[string]bool {
 	for _, owner := range owners {
 		for _, function := range owner.Functions() {
 			if named := signatures[function.Name]; named != nil {
-				named[b.signature(owner.File, function)] = true
+				signature := b.signature(owner.File, function)
+				if strings.Contains(signature, unknownWord) {
+					signature = fmt.Sprint(function.Parameters)
+				}
+				named[signature] = true
 			}
 		}
 	}
@@ -114,9 +118,7 @@ func (b *builder) unreached(subject Subject) map[*syntax.Function]Tactic {
 			continue
 		}
 		reach(function)
-		if tactic := b.tacticFor(function, len(overloads[function.Name])); tactic != GivenUp {
-			forced[function] = tactic
-		}
+		forced[function] = b.tacticFor(function, len(overloads[function.Name]))
 	}
 	return forced
 }
@@ -134,9 +136,12 @@ func (b *builder) tacticFor(function *syntax.Function, overloads int) Tactic {
 	return tactic
 }
 
-// writeKeeper adds an internal function that refers to every forced one, and returns its name.
+// writeKeeper adds an internal function that refers to every forced one, and returns the text of a wrapper that calls it.
 // It goes inside the user's own contract, where private functions are visible.
 func (b *builder) writeKeeper(output *Output, at int) string {
+	if b.ViaIR {
+		return b.writeCallers(output, at)
+	}
 	source, keeper := output.Source, b.newName()
 	pointers := map[*syntax.Function]string{}
 	for _, function := range output.Functions() {
@@ -159,7 +164,7 @@ func (b *builder) writeKeeper(output *Output, at int) string {
 		}
 	}
 	source.insert(at, "}", &Part{Subject: output.Subject})
-	return keeper
+	return fmt.Sprintf("function %skeep() external { %s(); }", Prefix, keeper)
 }
 
 func caller(name string, callee *syntax.Function) string {
@@ -198,8 +203,7 @@ func (b *builder) unusedModifiers(subject Subject) []*syntax.Function {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(b.present(subject)), func(function *syntax.Function) bool {
-		tactic := b.Tactics[function]
-		return function.Kind != "modifier" || !function.Implemented() || tactic == GivenUp || tactic == IfUnreached && used[function.Name]
+		return function.Kind != "modifier" || !function.Implemented() || b.Tactics[function] == IfUnreached && used[function.Name]
 	})
 }
 
@@ -232,7 +236,7 @@ func (b *builder) writeModifierWrapper(output *Output, modifier *syntax.Function
 	text := fmt.Sprintf("%sfunction %s(%s) %s %s(%s) %s",
 		&variables, name, declare(parameters), visibility, modifier.Name, strings.Join(arguments, ", "), body)
 	output.Source.insert(at, text, &Part{Function: modifier, Subject: output.Subject})
-	output.Modifiers[name] = modifier
+	output.Wrapped[name] = modifier
 }
 
 // readsValue reports whether a body uses msg.value, which only a payable function may.

@@ -53,11 +53,16 @@ func isCrowded(outline *syntax.File, wide map[string]bool) bool {
 				return true
 			}
 		}
-		if function.Implemented() && (variables >= crowdedStack || !function.Internal() && slots(function.Parameters) >= crowdedCoder) {
+		if function.Implemented() && (variables >= crowdedStack || CrowdsCoder(function)) {
 			return true
 		}
 	}
 	return false
+}
+
+// CrowdsCoder reports whether a function is an entry point whose parameters are likely to be too many for the ABI coder.
+func CrowdsCoder(function *syntax.Function) bool {
+	return !function.Internal() && slots(function.Parameters) >= crowdedCoder
 }
 
 // slots estimates the stack that parameters take. Most in calldata have a length too.

@@ -6,7 +6,6 @@ package harness
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -44,7 +43,7 @@ func (s Subject) Functions() []*syntax.Function {
 type Changes struct {
 	// Blanked functions get a body that does nothing.
 	Blanked map[*syntax.Function]bool
-	// Gutted functions also lose their name and parameters, and stay only as a wrapper.
+	// Gutted functions also lose their name and parameters, and stay only as a wrapper if they have a body.
 	Gutted map[*syntax.Function]bool
 	// Removed holds the members that are left out.
 	Removed map[Member]bool
@@ -52,6 +51,16 @@ type Changes struct {
 	Tactics map[*syntax.Function]Tactic
 	// Bare subjects get no harness.
 	Bare map[Subject]bool
+	// Complete subjects implement all their functions, whatever their outlines suggest.
+	Complete map[Subject]bool
+	// Spilled functions keep some of their variables in memory.
+	Spilled map[*syntax.Function][]Spill
+	// Packed constructors take these, their parameters, in one struct.
+	Packed map[*syntax.Function][]Spill
+	// Respelled holds the pieces of each file that get another text.
+	Respelled map[*project.File][]Respelling
+	// Hidden holds the public variables that lose their getter.
+	Hidden map[Member]bool
 }
 
 // A Member is a declaration in a file.
@@ -60,11 +69,17 @@ type Member struct {
 	syntax.Range
 }
 
+// A Respelling is a text that counts as the range that it replaces.
+type Respelling struct {
+	syntax.Range
+	Text string
+}
+
 // NewChanges returns the empty set of changes.
 func NewChanges() Changes {
 	return Changes{
-		Blanked: map[*syntax.Function]bool{}, Removed: map[Member]bool{},
-		Tactics: map[*syntax.Function]Tactic{}, Bare: map[Subject]bool{},
+		Blanked: map[*syntax.Function]bool{}, Removed: map[Member]bool{}, Respelled: map[*project.File][]Respelling{},
+		Tactics: map[*syntax.Function]Tactic{}, Bare: map[Subject]bool{}, Complete: map[Subject]bool{},
 	}
 }
 
@@ -76,8 +91,9 @@ type Request struct {
 	// Wanted says which subjects of the targets get an output.
 	Wanted func(Subject) bool
 	Changes
-	// MemorySafe marks all assembly as such, which lets viaIR move variables from the stack to memory.
-	MemorySafe bool
+	// ViaIR fits the program to that pipeline, which emits only what is called, and moves variables
+	// from the stack to memory only if all assembly claims to be memory-safe.
+	ViaIR bool
 }
 
 // A Program is the sources for one run of solc.
@@ -85,6 +101,10 @@ type Program struct {
 	// Sources is sorted by name, as solc numbers them.
 	Sources []*Source
 	Outputs []*Output
+	// Incomplete holds the wanted contracts that seem to leave a function unimplemented. Before 0.6 no keyword says so.
+	Incomplete []Subject
+	// Prelude, unless it is empty, is one more source. It has the name PreludeName, and so the first number.
+	Prelude string
 }
 
 // An Output is a contract to ask solc for.
@@ -97,24 +117,29 @@ type Output struct {
 	Name string
 	// Harnessed is true if the user could not deploy this code.
 	Harnessed bool
-	// Modifiers maps the name of each wrapper to the unused modifier that it applies.
-	Modifiers map[string]*syntax.Function
+	// Wrapped maps the name of each wrapper to the unused modifier that it applies or, under viaIR, the function that it calls.
+	Wrapped map[string]*syntax.Function
 	// Forced holds the functions that nothing is known to call, and how each was brought in.
 	Forced map[*syntax.Function]Tactic
+	// Abandoned holds the functions and modifiers that nothing is known to use, and that could not be brought in.
+	Abandoned map[*syntax.Function]bool
 }
 
 type builder struct {
 	Request
 	*symbols
 	sources map[*project.File]*Source
+	// repacked holds the new parameters of the packed constructors.
+	repacked map[*syntax.Function][]syntax.Parameter
 	// names counts the generated names, which makes each unique.
 	names int
 }
 
 // Build writes the program for a request.
 func Build(request Request) *Program {
-	b := &builder{Request: request, symbols: newSymbols(), sources: map[*project.File]*Source{}}
+	b := &builder{Request: request, symbols: newSymbols(), sources: map[*project.File]*Source{}, repacked: map[*syntax.Function][]syntax.Parameter{}}
 	program := &Program{Sources: b.nameSources()}
+	program.Prelude = b.prelude(request.Job.Files())
 	prune(program.Sources)
 	for _, source := range program.Sources {
 		b.rewrite(source)
@@ -124,6 +149,9 @@ func Build(request Request) *Program {
 		for _, subject := range SubjectsOf(source.File) {
 			if !b.Wanted(subject) {
 				continue
+			}
+			if subject.Contract != nil && !b.since(6, 0) && len(b.gapsOf(subject).functions) > 0 {
+				program.Incomplete = append(program.Incomplete, subject)
 			}
 			if output := b.expose(subject); output != nil {
 				program.Outputs = append(program.Outputs, output)
@@ -163,51 +191,14 @@ func (b *builder) newName() string {
 // since reports whether the compiler is 0.minor.patch or later.
 func (b *builder) since(minor, patch uint64) bool { return project.Since(b.Version, minor, patch) }
 
-// rewrite makes the edits that add no harness.
-func (b *builder) rewrite(source *Source) {
-	file, outline := source.File, source.File.Outline()
-	// The plan has already weighed the pragmas, and may have put a later build in place of a missing one.
-	for _, pragma := range file.Versions {
-		source.replace(pragma.Range, "")
-	}
-	for _, other := range outline.Others {
-		// The model checker can run for minutes, and changes no code.
-		if other.Keyword == "pragma" && strings.Contains(other.In(file.Text), "SMTChecker") {
-			source.replace(other.Range, "")
-		}
-	}
-	for i, directive := range file.Imports {
-		source.replace(directive.Literal, strconv.Quote(b.sources[file.Imported[i]].Name))
-	}
-	for member := range b.Removed {
-		if member.File == file {
-			source.replace(member.Range, "")
-		}
-	}
-	for _, function := range outline.AllFunctions() {
-		if b.Gutted[function] {
-			source.replace(function.Range, "function "+b.newName()+"() external {}")
-		} else if b.Blanked[function] {
-			source.replace(function.Body, blankBody(function))
-		}
-	}
-	if b.MemorySafe {
-		for i, token := range outline.Tokens[:max(len(outline.Tokens)-1, 0)] {
-			if token.In(file.Text) == "assembly" && outline.Tokens[i+1].In(file.Text) == "{" {
-				source.replace(token.Range, `assembly ("memory-safe")`)
-			}
-		}
-	}
-}
-
 // present returns a subject's functions, less those that were removed.
 func (b *builder) present(subject Subject) []*syntax.Function {
-	if len(b.Removed) == 0 {
+	if len(b.Removed)+len(b.Gutted) == 0 {
 		return subject.Functions()
 	}
 	var kept []*syntax.Function
 	for _, function := range subject.Functions() {
-		if !b.Removed[Member{subject.File, function.Range}] {
+		if !b.Removed[Member{subject.File, function.Range}] && (function.Implemented() || !b.Gutted[function]) {
 			kept = append(kept, function)
 		}
 	}

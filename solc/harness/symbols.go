@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,23 +42,27 @@ func (s *symbols) declaredIn(file *project.File) map[string]symbol {
 
 // lookUp returns what a name means at the top of a file, or the zero symbol.
 func (s *symbols) lookUp(file *project.File, name string) symbol {
-	return s.search(file, name, map[symbol]bool{})
+	return s.search(file, name, map[symbol]bool{}, func(_, _ *project.File) bool { return true })
 }
 
-func (s *symbols) search(file *project.File, name string, visited map[symbol]bool) symbol {
+// search looks past the declarations of an imported file only if follows allows it.
+func (s *symbols) search(file *project.File, name string, visited map[symbol]bool, follows func(importer, imported *project.File) bool) symbol {
 	if found, ok := s.declaredIn(file)[name]; ok || visited[symbol{file: file, name: name}] {
 		return found
 	}
 	visited[symbol{file: file, name: name}] = true
 	for i, directive := range file.Imports {
+		imported := file.Imported[i]
+		original, listed := directive.Symbols[name]
 		var found symbol
-		switch original, listed := directive.Symbols[name]; {
+		switch original = cmp.Or(original, name); {
 		case directive.Alias == name:
-			found = symbol{file: file.Imported[i]}
-		case listed:
-			found = s.search(file.Imported[i], original, visited)
-		case directive.Alias == "" && directive.Symbols == nil:
-			found = s.search(file.Imported[i], name, visited)
+			found = symbol{file: imported}
+		case !listed && (directive.Alias != "" || directive.Symbols != nil):
+		case follows(file, imported):
+			found = s.search(imported, original, visited, follows)
+		default:
+			found = s.declaredIn(imported)[original]
 		}
 		if found.file != nil {
 			return found
@@ -109,22 +114,49 @@ func (s *symbols) inherits(subject Subject, name string) bool {
 	})
 }
 
-// signature is equal for two functions if one overrides the other.
+// unknownWord stands in a signature for what can be spelled in many ways: an array's length that is no plain number, or a function type.
+const unknownWord = "?"
+
+// signature is equal for two functions if one overrides the other, unless it holds unknownWord.
 func (s *symbols) signature(file *project.File, function *syntax.Function) string {
 	signature := []string{function.Kind, function.Name}
 	if function.Kind != "function" {
 		return strings.Join(signature, " ")
 	}
 	for _, parameter := range function.Parameters {
-		for i, word := range parameter.Type {
-			qualifies := word == "." || i+1 < len(parameter.Type) && parameter.Type[i+1] == "."
-			if !qualifies && word != "payable" {
-				signature = append(signature, s.canonical(file, word))
-			}
-		}
-		signature = append(signature, ",")
+		signature = append(append(signature, s.canonicalType(file, parameter.Type)...), ",")
 	}
 	return strings.Join(signature, " ")
+}
+
+func (s *symbols) canonicalType(file *project.File, words []string) (canonical []string) {
+	for i := 0; i < len(words); i++ {
+		word, next := words[i], ""
+		if i+1 < len(words) {
+			next = words[i+1]
+		}
+		// The key and the value of a mapping may have names.
+		isLabel := i > 0 && !isBuiltIn(word) && (next == "=>" || next == ")") && !slices.Contains([]string{"(", "=>", "."}, words[i-1])
+		switch {
+		case word == "function":
+			return append(canonical, unknownWord)
+		case word == "." || next == "." || word == "payable" || isLabel:
+		case word == "[" && next != "]":
+			length := slices.Index(words[i:], "]")
+			if length != 2 || strings.Trim(next, "0123456789") != "" {
+				next = unknownWord
+			}
+			canonical, i = append(canonical, "[", next, "]"), i+max(length, 0)
+		default:
+			canonical = append(canonical, s.canonical(file, word))
+		}
+	}
+	return canonical
+}
+
+// mayOverride reports whether two signatures may be those of one function.
+func mayOverride(a, b string) bool {
+	return slices.EqualFunc(strings.Fields(a), strings.Fields(b), func(a, b string) bool { return a == b || a == unknownWord || b == unknownWord })
 }
 
 func (s *symbols) canonical(file *project.File, word string) string {
