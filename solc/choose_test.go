@@ -9,8 +9,8 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"solward/internal/solctest"
 	"solward/solc/project"
+	"solward/solc/solctest"
 )
 
 func TestPinnedCompilerKeepsTheFilesThatItAccepts(t *testing.T) {

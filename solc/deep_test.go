@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"solward/internal/solctest"
 	"solward/solc"
+	"solward/solc/solctest"
 )
 
 var (

@@ -135,6 +135,18 @@ func (s *script) expression() any {
 }
 
 func (s *script) operand() any {
+	negations := 0
+	for s.accept("!") {
+		negations++
+	}
+	value := s.postfixed()
+	if negations > 0 {
+		return (value == true) == (negations%2 == 0)
+	}
+	return value
+}
+
+func (s *script) postfixed() any {
 	value := s.primary()
 	for {
 		switch {
@@ -161,12 +173,6 @@ func (s *script) nested(closer string) []any {
 }
 
 func (s *script) primary() any {
-	for s.accept("!") {
-		if s.peek(0) != "!" {
-			s.expression()
-			return nil
-		}
-	}
 	switch word := s.take(); {
 	case word == "":
 		return nil
