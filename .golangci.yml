@@ -33,7 +33,7 @@ linters:
         solc:
           files: ["${base-path}/solc/**", "!$test"]
           list-mode: lax
-          allow: [solward/solc]
+          allow: [solward/internal, solward/solc]
           deny: *upward
         interpreter:
           files: ["${base-path}/analyzers/evm/**", "!$test"]

@@ -1,10 +1,11 @@
-# Both hooks check the changed files and every file that imports one of them.
+# Both hooks check the changed files and every file that they affect.
 - id: solward
   name: solward
   description: Find security weaknesses in Solidity. Builds solward from source.
   language: golang
-  entry: solward check --changed
-  files: &watched '(\.sol|(^|/)(solward\.toml|\.solward-baseline\.json|foundry\.toml|remappings\.txt|hardhat\.config\.\w+|truffle(-config)?\.js))$'
+  entry: solward check --pre-commit
+  # pre-commit passes no deleted files, links or submodules, and would skip a commit that holds only those.
+  always_run: true
   # One process compiles in parallel, and reports an inherited fault once.
   require_serial: true
 
@@ -12,6 +13,6 @@
   name: solward
   description: Find security weaknesses in Solidity. Uses the solward on PATH.
   language: system
-  entry: solward check --changed
-  files: *watched
+  entry: solward check --pre-commit
+  always_run: true
   require_serial: true

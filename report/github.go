@@ -52,5 +52,8 @@ func asAnnotations(report *analyzers.Report, options Options) string {
 	for _, entry := range report.Stale {
 		annotate("notice", "baseline", diag.Location{Path: entry.File}, staleMessage(entry))
 	}
+	for _, note := range options.leftOutNotes(report.LeftOut) {
+		out.WriteString(Plain("note: "+note) + "\n")
+	}
 	return out.String() + summary(report) + "\n"
 }

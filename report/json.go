@@ -8,10 +8,11 @@ import (
 )
 
 type jsonReport struct {
-	Findings []jsonFinding `json:"findings"`
-	Problems []jsonProblem `json:"problems"`
-	Stale    []jsonStale   `json:"staleBaseline,omitempty"`
-	Excluded []string      `json:"excluded,omitempty"`
+	Findings []jsonFinding  `json:"findings"`
+	Problems []jsonProblem  `json:"problems"`
+	Stale    []jsonStale    `json:"staleBaseline,omitempty"`
+	Excluded []string       `json:"excluded,omitempty"`
+	LeftOut  []jsonOmission `json:"leftOut,omitempty"`
 }
 
 type jsonLocation struct {
@@ -71,6 +72,11 @@ type jsonProblem struct {
 	Accepted bool   `json:"accepted,omitempty"`
 }
 
+type jsonOmission struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
 type jsonStale struct {
 	Rule     string `json:"rule"`
 	File     string `json:"file"`
@@ -115,6 +121,9 @@ func asJSON(report *analyzers.Report, options Options) jsonReport {
 	}
 	for _, path := range report.Excluded {
 		document.Excluded = append(document.Excluded, options.Path(path))
+	}
+	for _, left := range report.LeftOut {
+		document.LeftOut = append(document.LeftOut, jsonOmission{options.Path(left.Path), string(left.Reason)})
 	}
 	return document
 }

@@ -4,12 +4,15 @@ package report
 import (
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"solward/analyzers"
 	"solward/analyzers/diag"
 	"solward/analyzers/policy/baseline"
+	"solward/solc/project"
 )
 
 // Formats lists the names that Write accepts. The first is the default.
@@ -103,6 +106,28 @@ func summary(report *analyzers.Report) string {
 		sentence += " Not shown: " + strings.Join(hidden, ", ") + "."
 	}
 	return sentence
+}
+
+// leftOutNotes gives one sentence for each reason for which files were left out.
+func (o Options) leftOutNotes(leftOut []project.Omission) (notes []string) {
+	const mostPlaces = 5
+	places, files := map[project.Reason][]string{}, map[project.Reason]int{}
+	for _, left := range leftOut {
+		places[left.Reason] = append(places[left.Reason], o.Path(left.Within))
+		files[left.Reason]++
+	}
+	for _, reason := range slices.Sorted(maps.Keys(places)) {
+		named := slices.Compact(slices.Sorted(slices.Values(places[reason])))
+		list := strings.Join(named[:min(len(named), mostPlaces)], ", ")
+		if len(named) > mostPlaces {
+			list += fmt.Sprintf(" and %d more", len(named)-mostPlaces)
+		}
+		notes = append(notes, fmt.Sprintf("left out %s (%s): %s", Count(files[reason], "file"), reason, list))
+	}
+	if len(notes) > 0 {
+		notes = append(notes, "name such a path to have it checked, or `exclude` it in solward.toml to drop the note")
+	}
+	return notes
 }
 
 func staleMessage(entry baseline.Entry) string {

@@ -66,6 +66,9 @@ func asText(report *analyzers.Report, options Options) string {
 	for _, path := range report.Excluded {
 		p.heading(diag.Location{Path: path}, "note", blue, "not checked, because solward.toml excludes it", "")
 	}
+	for _, note := range options.leftOutNotes(report.LeftOut) {
+		fmt.Fprintln(p, p.paint(blue, "note:"), Plain(note))
+	}
 	outcome := bold
 	if len(report.Findings)+len(report.Problems) == 0 {
 		outcome = green

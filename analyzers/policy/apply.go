@@ -36,7 +36,7 @@ func (o *Outcome) Since(before *Outcome) *Report {
 }
 
 func (s *Selection) apply(results map[string]Result, earlier []baseline.Entry) *Outcome {
-	report := &Report{Files: slices.Sorted(maps.Keys(results)), Excluded: s.excluded}
+	report := &Report{Files: slices.Sorted(maps.Keys(results)), Excluded: s.excluded, LeftOut: s.omissions()}
 	var findings []diag.Finding
 	var problems []diag.Problem
 	for _, path := range report.Files {

@@ -32,6 +32,8 @@ type Scope struct {
 	Paths []string
 	// Only, if set, narrows the check to some of the files found. It is then no problem if there are none.
 	Only func(*project.Target) bool
+	// Changed, if set, says of which files that are left out the user must hear.
+	Changed func(path string) bool
 	// Before, if set, describes an earlier state of the code, whose findings are not reported again.
 	Before *Scope
 }
@@ -65,6 +67,8 @@ type Report struct {
 	Problems []diag.Problem
 	// Files lists what was checked, and Excluded the files that were named but that solward.toml excludes.
 	Files, Excluded []string
+	// LeftOut holds the files in the folders that may be the user's own, but were not checked.
+	LeftOut []project.Omission
 	// Stale holds the baseline's entries that match nothing any more.
 	Stale []baseline.Entry
 	// These count the findings left out because of a comment, the baseline and Scope.Before.

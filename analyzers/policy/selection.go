@@ -18,6 +18,7 @@ type Selection struct {
 	// files are all that Paths lead to, before Only. folders are those of Paths that are not files.
 	files, folders []string
 	excluded       []string
+	leftOut        []project.Omission
 	// wrongPaths holds a problem for each of Paths that is missing or leads to nothing.
 	wrongPaths []diag.Problem
 }
@@ -47,8 +48,53 @@ func SelectFile(snapshot *project.Snapshot, roots []string, path string, names N
 // A Planner groups files into compile jobs, as [project.Snapshot.Plan] does.
 type Planner func(snapshot *project.Snapshot, files []string, options project.Options) []*project.Job
 
-// Plan groups the selected files into tasks, each file under its own solward.toml.
+// Plan groups the selected files into tasks, each file under its own solward.toml. It adds the user's files outside
+// the source folders that those import, since the project's build compiles them too.
 func (s *Selection) Plan(planner Planner) []Task {
+	tasks := s.group(planner)
+	if imported := s.importedFromOutside(tasks); len(imported) > 0 {
+		s.files = append(s.files, imported...)
+		tasks = s.group(planner)
+	}
+	for index := range tasks {
+		if s.Only != nil {
+			tasks[index].Job = tasks[index].Job.Only(s.Only)
+		}
+	}
+	return tasks
+}
+
+func (s *Selection) importedFromOutside(tasks []Task) (imported []string) {
+	outside := map[string]bool{}
+	for _, left := range s.leftOut {
+		if left.Reason == project.OutsideSources || left.Reason == project.OutputName || left.Reason == project.Hidden {
+			outside[left.Path] = true
+		}
+	}
+	for index := 0; index < len(tasks) && len(outside) > 0; index++ {
+		for _, file := range tasks[index].Job.Files() {
+			if outside[file.Path] && !file.Dependency {
+				imported = append(imported, file.Path)
+				delete(outside, file.Path)
+			}
+		}
+	}
+	return imported
+}
+
+// omissions returns what was left out and is worth telling.
+func (s *Selection) omissions() []project.Omission {
+	selected := slices.Sorted(slices.Values(s.files))
+	var told []project.Omission
+	for _, left := range s.leftOut {
+		if _, checked := slices.BinarySearch(selected, left.Path); !checked && (s.Changed == nil || s.Changed(left.Path)) {
+			told = append(told, left)
+		}
+	}
+	return told
+}
+
+func (s *Selection) group(planner Planner) []Task {
 	var order []*config.Config
 	governed := map[*config.Config][]string{}
 	for _, file := range s.files {
@@ -65,9 +111,6 @@ func (s *Selection) Plan(planner Planner) []Task {
 			options.Roots = append(slices.Clip(s.Roots), settings.Dir)
 		}
 		for _, job := range planner(s.Snapshot, governed[settings], options) {
-			if s.Only != nil {
-				job = job.Only(s.Only)
-			}
 			tasks = append(tasks, Task{job, settings.Model, options})
 		}
 	}
@@ -91,15 +134,31 @@ func (s *Selection) refuse(path, message string) {
 	s.wrongPaths = append(s.wrongPaths, diag.FileProblem(path, message))
 }
 
+// refuseEach records each error of a search at the path that it concerns.
+func (s *Selection) refuseEach(folder string, err error) {
+	if several, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, each := range several.Unwrap() {
+			s.refuseEach(folder, each)
+		}
+	} else if located, ok := errors.AsType[*fs.PathError](err); ok {
+		if !s.settings.configOf(located.Path).Excludes(located.Path) {
+			s.refuse(located.Path, "the folder cannot be searched: "+located.Err.Error())
+		}
+	} else {
+		s.refuse(folder, err.Error())
+	}
+}
+
 // filesOf returns the files that one of the request's paths stands for. If there are none, it records why.
 func (s *Selection) filesOf(path string) []string {
-	files, err := s.Snapshot.Discover([]string{path})
+	found, err := s.Snapshot.Search([]string{path})
+	files, refused := found.Files, len(s.wrongPaths)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		s.refuse(path, "no such file or folder")
 		return nil
 	case err != nil:
-		s.refuse(path, err.Error())
+		s.refuseEach(path, err)
 	case slices.Equal(files, []string{path}) && !project.IsSolidity(path):
 		s.refuse(path, "not a Solidity file: its name does not end in .sol")
 		return nil
@@ -108,8 +167,13 @@ func (s *Selection) filesOf(path string) []string {
 	}
 	s.folders = append(s.folders, path)
 	selected := s.selectIn(path, files)
+	for _, left := range found.LeftOut {
+		if s.wants(left.Path) {
+			s.leftOut = append(s.leftOut, left)
+		}
+	}
 	switch {
-	case len(selected) > 0 || s.Only != nil || err != nil:
+	case len(selected) > 0 || s.Only != nil || len(s.wrongPaths) > refused:
 	case len(files) > 0:
 		s.refuse(path, "nothing was checked, because the `include` and `exclude` of "+config.FileName+" leave no Solidity file here")
 	default:
@@ -149,10 +213,12 @@ func (s *Selection) selectIn(folder string, discovered []string) []string {
 		}
 	}
 	slices.Sort(files)
-	return slices.DeleteFunc(slices.Compact(files), func(file string) bool {
-		settings := s.settings.configOf(file)
-		return settings.Excludes(file) || !settings.Includes(file)
-	})
+	return slices.DeleteFunc(slices.Compact(files), func(file string) bool { return !s.wants(file) })
+}
+
+func (s *Selection) wants(file string) bool {
+	settings := s.settings.configOf(file)
+	return settings.Includes(file) && !settings.Excludes(file)
 }
 
 func missingInclude(settings *config.Config, root string) diag.Problem {

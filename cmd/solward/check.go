@@ -23,8 +23,8 @@ func init() { root.AddCommand(checkCommand()) }
 
 // changeFlags narrow a check to what has changed.
 type changeFlags struct {
-	changed, staged bool
-	since           string
+	changed, preCommit, staged bool
+	since                      string
 }
 
 func checkCommand() *cobra.Command {
@@ -54,10 +54,11 @@ Exit status:
 	flags.BoolVar(&change.staged, "staged", false, "check what git has staged, and the files that import it")
 	flags.StringVar(&change.since, "since", "", "report only what is new since the commit `REF`")
 	flags.BoolVar(&change.changed, "changed", false, "take each PATH as a changed file, and check what it affects")
+	flags.BoolVar(&change.preCommit, "pre-commit", false, "as --changed, for the pre-commit tool, which may pass no PATH")
 	prove := flags.Bool("prove", false, "try to confirm each weakness by running it in an EVM in memory")
 	noCache := flags.Bool("no-cache", false, "neither read nor write cached results")
-	command.MarkFlagsMutuallyExclusive("changed", "staged")
-	command.MarkFlagsMutuallyExclusive("changed", "since")
+	command.MarkFlagsMutuallyExclusive("changed", "pre-commit", "staged")
+	command.MarkFlagsMutuallyExclusive("changed", "pre-commit", "since")
 
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if flags.Changed("since") && change.since == "" {
@@ -66,6 +67,9 @@ Exit status:
 		request, err := newRequest(args)
 		if err != nil {
 			return err
+		}
+		if change.preCommit && len(args) == 0 {
+			request.Paths = nil
 		}
 		if request.Scope, err = change.narrow(command.Context(), request.Scope); err != nil {
 			return err
@@ -121,9 +125,11 @@ func newRequest(args []string) (analyzers.Request, error) {
 func (f changeFlags) narrow(ctx context.Context, scope policy.Scope) (policy.Scope, error) {
 	switch {
 	case f.changed:
-		return changes.Named(scope)
+		return changes.Named(ctx, scope, analyzers.Names())
+	case f.preCommit:
+		return changes.ForPreCommit(ctx, scope, analyzers.Names())
 	case f.staged || f.since != "":
-		return changes.InGit(ctx, scope, f.staged, f.since)
+		return changes.InGit(ctx, scope, analyzers.Names(), f.staged, f.since)
 	default:
 		return scope, nil
 	}

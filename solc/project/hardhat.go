@@ -23,6 +23,7 @@ func (s *Snapshot) readScript(c *config) bool {
 				c.hardhat = s.hardhatMajor(c.root, name, text)
 			}
 			c.applyScript(readLiterals(text))
+			c.sources = append(c.sources, possibleSources(c.root, text)...)
 			return true
 		}
 	}

@@ -183,7 +183,7 @@ func (p *planner) importedFile(resolved string) *File {
 	}
 	inLibrary := slices.ContainsFunc(p.config.libraries, func(library string) bool {
 		return Within(resolved, p.snapshot.lookUp(library).real) && !Within(p.config.root, library)
-	})
+	}) && !p.snapshot.isOwnInLibrary(p.config, resolved)
 	file.Dependency = slices.Contains(steps(p.config.root, resolved), "node_modules") ||
 		inLibrary && !withinAny(resolved, p.config.sources) || !withinAny(resolved, p.reach) && p.snapshot.onDisk
 	return file

@@ -60,9 +60,6 @@ func report(t *testing.T, root string) []string {
 	for _, job := range snapshot.Plan(targets, Options{Roots: []string{root}}) {
 		for _, target := range job.Targets {
 			name := relative(root, target.Path)
-			if !snapshot.IsOwn(target.Path) {
-				t.Errorf("%s is found, but not the user's own", name)
-			}
 			if job.Version != nil {
 				lines = append(lines, strings.TrimSpace(name+": solc "+job.Version.String()+" "+job.EVMVersion(job.Version)))
 			}

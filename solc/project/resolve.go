@@ -50,8 +50,9 @@ func (s *Snapshot) isWorkspace(folder string) bool {
 }
 
 var (
-	errNotFound = errors.New("no such file; are the project's dependencies installed?")
-	errOutside  = errors.New("it lies outside the project and its dependency folders")
+	errNotFound  = errors.New("no such file; are the project's dependencies installed?")
+	errUntracked = errors.New("the file is in the work tree, but the commit would not hold it; stage it with `git add`")
+	errOutside   = errors.New("it lies outside the project and its dependency folders")
 )
 
 // resolve returns the real path of the file that importer means by name.
@@ -67,6 +68,9 @@ func (r *resolver) resolve(importer, name string) (string, error) {
 		failure = errOutside
 	}
 	for candidate := range candidates {
+		if r.snapshot.hides(candidate) {
+			return "", errUntracked
+		}
 		if twin := r.inOtherCase(candidate); twin != candidate && r.snapshot.isFile(twin) && r.permits(importer, twin) {
 			return "", fmt.Errorf("the letter case differs from that of %s", strings.Join(steps(r.config.root, twin), "/"))
 		}

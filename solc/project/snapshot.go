@@ -1,5 +1,5 @@
 // Package project reads a user's files as their build tool would: it finds their sources, resolves
-// imports, chooses compilers and groups the files into jobs. It starts no process.
+// imports, chooses compilers and groups the files into jobs. It starts no process but git.
 package project
 
 import (
@@ -17,6 +17,8 @@ import (
 // read at most once. It is safe for concurrent use.
 type Snapshot struct {
 	onDisk bool
+	// revision, if set, stands in for a part of the disk.
+	revision *revision
 	// buffers, absent and spellings are keyed by real path. spellings holds the path that a buffer was given under.
 	buffers   map[string]string
 	absent    map[string]bool
@@ -100,7 +102,11 @@ func (s *Snapshot) lookUp(path string) entry {
 		if parent == path {
 			return entry{canonicalVolume(path), true, true}
 		}
-		found := s.onDiskEntry(filepath.Join(s.lookUp(parent).real, filepath.Base(path)))
+		direct := filepath.Join(s.lookUp(parent).real, filepath.Base(path))
+		if s.revision != nil {
+			return s.entryInRevision(direct, new(int))
+		}
+		found := s.onDiskEntry(direct)
 		if _, buffered := s.buffers[found.real]; buffered {
 			found.exists, found.folder = true, false
 		} else if s.folders[found.real] != nil {
@@ -142,6 +148,9 @@ func (s *Snapshot) isFile(path string) bool {
 	return found.exists && !found.folder
 }
 
+// Exists reports whether an absolute path leads to a file or a folder.
+func (s *Snapshot) Exists(path string) bool { return s.lookUp(path).exists }
+
 func (s *Snapshot) isFolder(path string) bool { return s.lookUp(path).folder }
 
 // Read returns a file's text without its byte order mark.
@@ -164,7 +173,12 @@ func (s *Snapshot) Read(path string) (string, error) {
 
 func (s *Snapshot) load(path string) (string, error) {
 	text, buffered := s.buffers[path]
-	if !buffered {
+	if s.revision != nil && s.revision.holds(path) {
+		var err error
+		if text, err = s.revision.read(path); err != nil {
+			return "", err
+		}
+	} else if !buffered {
 		info, err := os.Stat(path)
 		switch {
 		case err != nil:
@@ -204,7 +218,7 @@ func (s *Snapshot) list(folder string) ([]string, map[string]fs.FileMode, error)
 	maps.Copy(types, s.folders[resolved])
 	if s.onDisk {
 		entries, err := os.ReadDir(resolved)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && (s.revision == nil || !s.revision.holds(resolved)) {
 			return nil, nil, err
 		}
 		for _, entry := range entries {
@@ -212,6 +226,9 @@ func (s *Snapshot) list(folder string) ([]string, map[string]fs.FileMode, error)
 				types[entry.Name()] = entry.Type()
 			}
 		}
+	}
+	if s.revision != nil {
+		s.revision.amend(resolved, types)
 	}
 	return slices.Sorted(maps.Keys(types)), types, nil
 }

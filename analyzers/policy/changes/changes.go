@@ -4,170 +4,81 @@ package changes
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"solward/analyzers/policy"
-	"solward/analyzers/policy/baseline"
-	"solward/analyzers/policy/config"
-	"solward/internal/git"
 	"solward/solc/project"
 )
 
-// Named takes the scope's paths as changed, and asks for the sources under its roots that they affect.
-// Tests, dependencies and excluded files among them are not checked themselves, as in a check of the whole project.
-func Named(scope policy.Scope) (policy.Scope, error) {
-	changed := scope.Paths
-	scope.Paths = slices.Clone(scope.Roots)
-	for _, path := range changed {
-		resolved, err := filepath.EvalSymlinks(path)
-		if os.IsNotExist(err) {
-			return scope, fmt.Errorf("%s: no such file or folder", path)
-		} else if err != nil {
-			return scope, err
-		}
-		if root := scope.Roots[0]; !project.Within(path, root) && !project.Within(resolved, root) {
-			return scope, fmt.Errorf("%s is outside the working folder; run --changed from the top of the project", path)
-		}
-		if resolved != path {
-			changed = append(changed, resolved)
-		}
-	}
-	scope.Only = affectedBy(changed, false)
-	return scope, nil
-}
-
 // InGit narrows a scope to a change in the repository around its first root. With staged, the code to check is
 // that of the index, not of the work tree. With since, only findings that this commit did not have are reported.
-func InGit(ctx context.Context, scope policy.Scope, staged bool, since string) (policy.Scope, error) {
-	repository, err := git.Open(ctx, scope.Roots[0])
+func InGit(ctx context.Context, scope policy.Scope, names policy.Names, staged bool, since string) (policy.Scope, error) {
+	history, err := openHistory(ctx, scope.Roots[0], since)
 	if err != nil {
-		return scope, fmt.Errorf("--staged and --since need a git repository: %w", err)
+		return scope, err
 	}
 	for _, path := range scope.Paths {
-		if !project.Within(path, repository.Root) {
-			return scope, fmt.Errorf("%s is outside the git repository at %s", path, repository.Root)
+		if !project.Within(path, history.Root) {
+			return scope, fmt.Errorf("%s is outside the git repository at %s", path, history.Root)
 		}
 	}
-	index, err := repository.Index(ctx)
-	if err != nil {
-		return scope, err
-	}
-	var base git.Tree
-	if since == "" {
-		base, err = repository.Head(ctx)
+	before := scope
+	if staged {
+		scope.Snapshot, before.Snapshot = history.staged(history.index), history.staged(history.base)
+		// What is only in the work tree is no part of the next commit, and that is no mistake.
+		scope.Paths = slices.DeleteFunc(slices.Clone(scope.Paths), func(path string) bool {
+			_, err := os.Stat(path)
+			return err == nil && !scope.Snapshot.Exists(path)
+		})
 	} else {
-		base, err = repository.Base(ctx, since)
-	}
-	if err != nil {
-		return scope, err
+		before.Snapshot = history.baseOfWorkTree(scope.Snapshot)
 	}
 
-	change := change{repository: repository, base: base, index: index, paths: git.Changed(base, index)}
-	if staged {
-		if err := change.useIndex(ctx, &scope); err != nil {
-			return scope, err
-		}
+	paths := history.index.ChangedSince(history.base)
+	if staged && len(paths) == 0 {
+		scope.Only = func(*project.Target) bool { return false }
+		scope.Changed = func(string) bool { return false }
+		return scope, nil
 	}
+	now, then := keysOf(scope, names), keysOf(before, names)
+	if !staged {
+		// A file that git does not track is new work, even if it is ignored and was asked for by name.
+		for path := range then {
+			if before.Snapshot.IsUntracked(path) {
+				delete(then, path)
+			}
+		}
+		paths = slices.Concat(history.index.Paths(), history.base.Paths(), scope.Snapshot.Touched())
+	}
+	changed := differsBetween(before.Snapshot, scope.Snapshot)
+	settings := newChange(slices.DeleteFunc(paths, func(path string) bool { return !bearsOnOthers(path) || !changed(path) }))
+	affected := func(target *project.Target) bool {
+		return now[target.Path] != then[target.Path] || settings.affects(target)
+	}
+	scope.Only, scope.Changed, before.Only = affected, changed, affected
 	if since != "" {
-		if err := change.addBefore(ctx, &scope); err != nil {
-			return scope, err
-		}
-	}
-	affected := affectedBy(change.paths, change.deletes(scope.Snapshot))
-	scope.Only = func(target *project.Target) bool {
-		if !index.Holds(target.Path) {
-			// An untracked file is new work, but it is no part of the next commit.
-			return !staged
-		}
-		return affected(target)
-	}
-	if scope.Before != nil {
-		scope.Before.Only = func(target *project.Target) bool { return base.Holds(target.Path) && affected(target) }
+		scope.Before = &before
 	}
 	return scope, nil
 }
 
-// A change lists the paths that differ between a commit and the code to check.
-type change struct {
-	repository  *git.Repository
-	base, index git.Tree
-	paths       []string
-}
-
-func (c *change) useIndex(ctx context.Context, scope *policy.Scope) error {
-	texts, err := c.repository.Read(ctx, c.index, func(path string) bool { return isCompiled(path) || isSettings(path) })
-	scope.Snapshot = project.Disk(texts, missingFrom(c.index, c.paths)...)
-	return err
-}
-
-// addBefore describes the base commit. It keeps today's solward.toml, so that only the code makes a finding new.
-func (c *change) addBefore(ctx context.Context, scope *policy.Scope) error {
-	texts, err := c.repository.Read(ctx, c.base, isCompiled)
-	if err != nil {
-		return err
-	}
-	for _, path := range slices.Sorted(maps.Keys(texts)) {
-		if now, err := scope.Snapshot.Read(path); err != nil || !sameText(texts[path], now) {
-			c.paths = append(c.paths, path)
+// keysOf plans a scope, and returns what decides the result of each file. Whatever changes it, be it an import, a
+// remapping, a link or a submodule, need not be known by name.
+func keysOf(scope policy.Scope, names policy.Names) map[string]string {
+	keys := map[string]string{}
+	for _, task := range policy.Select(scope, names).Plan((*project.Snapshot).Plan) {
+		for _, target := range task.Job.Targets {
+			keys[target.Path] = target.Key
 		}
 	}
-	added := slices.DeleteFunc(missingFrom(c.base, c.paths), func(path string) bool { return !isCompiled(path) })
-	scope.Before = &policy.Scope{Snapshot: project.Disk(texts, added...), Roots: scope.Roots, Paths: scope.Paths}
-	return nil
+	return keys
 }
 
-// deletes reports whether the change removes a source file.
-func (c *change) deletes(now *project.Snapshot) bool {
-	return slices.ContainsFunc(c.paths, func(path string) bool {
-		if !project.IsSolidity(path) {
-			return false
-		}
-		_, err := now.Read(path)
-		return err != nil
-	})
-}
-
-func missingFrom(tree git.Tree, paths []string) []string {
-	return slices.DeleteFunc(slices.Clone(paths), tree.Holds)
-}
-
-// sameText ignores what git changes when it checks a file out, and the byte order mark that a snapshot drops.
-func sameText(stored, read string) bool {
-	normal := func(text string) string { return strings.ReplaceAll(strings.TrimPrefix(text, "\ufeff"), "\r\n", "\n") }
-	return normal(stored) == normal(read)
-}
-
-// affectedBy returns a test for the targets that import a changed file or folder, or that changed settings govern.
-// If files were deleted, it also takes the targets whose imports do not resolve.
-func affectedBy(paths []string, deleted bool) func(*project.Target) bool {
-	changed := map[string]bool{}
-	for _, path := range paths {
-		if project.IsBuildFile(path) || isSettings(path) {
-			path = filepath.Dir(path)
-		}
-		changed[path] = true
+func differsBetween(before, now *project.Snapshot) func(path string) bool {
+	return func(path string) bool {
+		old, oldErr := before.Read(path)
+		text, err := now.Read(path)
+		return old != text || (oldErr == nil) != (err == nil)
 	}
-	known := map[string]bool{}
-	var touched func(path string) bool
-	touched = func(path string) bool {
-		if _, seen := known[path]; !seen {
-			known[path] = changed[path] || filepath.Dir(path) != path && touched(filepath.Dir(path))
-		}
-		return known[path]
-	}
-	return func(target *project.Target) bool {
-		return touched(target.Path) || slices.ContainsFunc(target.Closure, func(file *project.File) bool {
-			return touched(file.Path) || deleted && slices.Contains(file.Imported, nil)
-		})
-	}
-}
-
-func isCompiled(path string) bool { return project.IsSolidity(path) || project.IsBuildFile(path) }
-
-func isSettings(path string) bool {
-	return filepath.Base(path) == config.FileName || filepath.Base(path) == baseline.FileName
 }
