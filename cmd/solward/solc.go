@@ -50,7 +50,15 @@ func listCompilers(cmd *cobra.Command, _ []string) error {
 	for _, build := range builds {
 		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", build.Version, buildKind(build), build.Origin, report.Plain(build.Path))
 	}
-	return table.Flush()
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	for _, build := range builds {
+		if fault := pool.PatchFault(build); fault != "" {
+			fmt.Fprintf(cmd.OutOrStdout(), "solc %s runs at half speed, because solward's faster form of it failed: %s\n", build.Version, report.Plain(fault))
+		}
+	}
+	return nil
 }
 
 func buildKind(build compiler.Build) string {
@@ -74,7 +82,7 @@ func installCompilers(cmd *cobra.Command, names []string, fromNPM bool) error {
 		build, err := solidity.Pool.Install(cmd.Context(), version, !fromNPM)
 		status.close()
 		if err != nil {
-			failures = append(failures, fmt.Errorf("cannot install solc %s: %w", version, err))
+			failures = append(failures, err)
 			continue
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "solc %s (%s) is at %s\n", version, buildKind(build), report.Plain(build.Path))

@@ -1,6 +1,7 @@
 // Loads a soljson.js. From 0.6.2 it holds WebAssembly as text, which takes longer to unpack than a
-// small contract takes to compile. The first load leaves beside it the binary, with trampolines,
-// and the rest of the script.
+// small contract takes to compile. The first load saves the binary, with trampolines, and the rest of
+// the script. It keeps them only if they answer some requests as the published build does.
+const crypto = require("crypto");
 const fs = require("fs");
 const path = require("path");
 const v8 = require("v8");
@@ -24,12 +25,18 @@ v8.setFlagsFromString("--no-validate-asm");
  * @property {Export} [_solidity_version]
  */
 
+/** @typedef {{binary: Buffer, glue: string}} Patched */
+
+// While a build is loaded and checked, an abort is only a failure of that step.
+/** @type {(cause: unknown) => void} */
+let onAbort = () => {};
+
 // evaluate runs Emscripten's script. Besides its Module, it gives access to two functions that the script keeps to itself.
 /** @type {(script: string, file: string, wasmBinary?: Buffer, api?: object) => {soljson: Soljson, hidden: () => Export[]}} */
 function evaluate(script, file, wasmBinary, api = WebAssembly) {
   const scope = {
     // An abort is thrown like a C++ exception, and a trampoline could not tell them apart.
-    Module: { wasmBinary, onAbort: crash },
+    Module: { wasmBinary, onAbort: (/** @type {unknown} */ cause) => onAbort(cause) },
     require,
     module: {},
     __dirname: path.dirname(file),
@@ -39,15 +46,16 @@ function evaluate(script, file, wasmBinary, api = WebAssembly) {
   return vm.compileFunction(`${script}\n;${ending}`, Object.keys(scope))(...Object.values(scope));
 }
 
-/** @type {(cause: unknown) => never} */
-function crash(cause) {
+/** @type {(cause: unknown, status?: number) => never} */
+function crash(cause, status = 1) {
   fs.writeSync(process.stderr.fd, String(cause).slice(0, 400) + "\n");
-  process.exit(1);
+  process.exit(status);
 }
 
-/** @type {(file: string, content: Uint8Array) => void} */
+/** @type {(file: string, content: Uint8Array | string) => void} */
 function writeAtomically(file, content) {
-  fs.writeFileSync(`${file}.${process.pid}`, content);
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(`${file}.${process.pid}`, content, "latin1");
   fs.renameSync(`${file}.${process.pid}`, file);
 }
 
@@ -60,8 +68,8 @@ function indexOf({ name }) {
   return Number(name);
 }
 
-// loadPublished loads the script as it is. If it holds WebAssembly, save writes the two files of its faster form.
-/** @type {(file: string) => {soljson: Soljson, save: (binaryFile: string, glueFile: string) => void}} */
+// loadPublished loads the script as it is. If it holds WebAssembly, patch returns its faster form.
+/** @type {(file: string) => {soljson: Soljson, patch: () => Patched | undefined}} */
 function loadPublished(file) {
   const script = fs.readFileSync(file, "latin1");
   /** @type {Uint8Array | undefined} */
@@ -81,10 +89,9 @@ function loadPublished(file) {
   const recording = Object.create(WebAssembly, { Module: { value: recordModule }, Instance: { value: recordInstance } });
   const { soljson, hidden } = evaluate(script, file, undefined, recording);
 
-  /** @type {(binaryFile: string, glueFile: string) => void} */
-  function save(binaryFile, glueFile) {
+  function patch() {
     if (!binary) {
-      return;
+      return undefined;
     }
     const [stackSave, setThrew] = hidden().map(indexOf);
     /** @type {(name: string) => number} */
@@ -92,35 +99,118 @@ function loadPublished(file) {
     const glue = script
       .split('"').map((piece) => (piece.length > 1e6 ? "" : piece)).join('"')
       .replace('Module["wasmBinary"] = ', '$&Module["wasmBinary"] || ');
-    writeAtomically(binaryFile, addTrampolines(Buffer.from(binary), { imports, stackSave, setThrew, exported }));
-    writeAtomically(glueFile, Buffer.from(glue, "latin1"));
+    return { binary: addTrampolines(Buffer.from(binary), { imports, stackSave, setThrew, exported }), glue };
   }
-  return { soljson, save };
+  return { soljson, patch };
 }
 
-/** @type {(file: string) => string[]} */
-function fasterFiles(file) {
-  return ["faster.wasm", "faster.js"].map((name) => path.join(path.dirname(file), name));
+// compilerOf returns a function from a standard-JSON request to its answer.
+/** @type {(soljson: Soljson) => (line: string) => Buffer} */
+function compilerOf(soljson) {
+  const compile = soljson.cwrap(soljson._solidity_compile ? "solidity_compile" : "compileStandard", "number", ["number", "number", "number"]);
+  const allocate = soljson._solidity_alloc || soljson._malloc;
+  const release = soljson._solidity_reset || soljson._free;
+  // The request goes on the heap because cwrap would put a string on the small stack.
+  return (line) => {
+    const request = Buffer.from(line + "\0");
+    const address = allocate(request.length) >>> 0;
+    soljson.HEAPU8.set(request, address);
+    const start = Number(compile(address, 0, 0)) >>> 0;
+    const heap = soljson.HEAPU8;
+    const output = Buffer.from(heap.subarray(start, heap.indexOf(0, start)));
+    release(address);
+    return output;
+  };
 }
 
-/** @type {(file: string) => Soljson} */
-function loadFaster(file) {
-  const [binaryFile, glueFile] = fasterFiles(file);
-  return evaluate(fs.readFileSync(glueFile, "latin1"), file, fs.readFileSync(binaryFile)).soljson;
+// The first compiles. Solc ends the others with a C++ exception, in the parser and in the code generator.
+const samples = [
+  "contract A { mapping(uint => string) public names; function f(uint n) public { names[n * 2] = 'x'; } }",
+  "contract A { function",
+  `contract A { function f() public { ${Array.from({ length: 18 }, (_, i) => `uint a${i};`).join("")} a0++; } }`,
+].map((content) => JSON.stringify({
+  language: "Solidity", sources: { A: { content } }, settings: { outputSelection: { "*": { "*": ["evm.bytecode"], "": ["ast"] } } },
+}));
+
+/** @type {(patched: Soljson, published: Soljson) => void} */
+function checkAlike(patched, published) {
+  const [ours, theirs] = [patched, published].map(compilerOf);
+  if (!samples.every((request) => ours(request).equals(theirs(request)))) {
+    throw new Error("its output differs from the published build's");
+  }
 }
 
-/** @type {(file: string) => Soljson} */
-function load(file) {
-  const [binaryFile, glueFile] = fasterFiles(file);
-  let published;
-  try {
-    if (!fs.existsSync(glueFile)) {
-      published = loadPublished(file);
-      published.save(binaryFile, glueFile);
+// The glue ends with a seal, which ties both files to each other and to the published script.
+/** @type {(file: string, patched: Patched) => string} */
+function sealOf(file, { binary, glue }) {
+  return `\n// ${fs.statSync(file).size} ${crypto.createHash("sha1").update(binary).update(glue, "latin1").digest("hex")}`;
+}
+
+/** @type {(file: string, prefix: string) => Soljson} */
+function loadSaved(file, prefix) {
+  const sealed = fs.readFileSync(prefix + ".js", "latin1");
+  const patched = { binary: fs.readFileSync(prefix + ".wasm"), glue: sealed.slice(0, sealed.lastIndexOf("\n")) };
+  if (sealed !== patched.glue + sealOf(file, patched)) {
+    throw new Error("the seal is broken");
+  }
+  return evaluate(patched.glue, file, patched.binary).soljson;
+}
+
+// removeOutdated spares what another version of solward may still use.
+/** @type {(folder: string) => void} */
+function removeOutdated(folder) {
+  const monthAgo = Date.now() - 30 * 24 * 3600 * 1000;
+  for (const file of fs.readdirSync(folder).filter((name) => name.startsWith("faster")).map((name) => path.join(folder, name))) {
+    if (fs.statSync(file).mtimeMs < monthAgo) {
+      fs.unlinkSync(file);
     }
-    return loadFaster(file);
+  }
+}
+
+// Another version of Node.js gets a try of its own.
+const failureLabel = `under Node.js ${process.version}, `;
+
+/** @type {(step: () => void) => void} */
+function ifWritable(step) {
+  try {
+    step();
   } catch {
-    // An asm.js build, a read-only cache or a future solc runs as it was published.
-    return (published ?? loadPublished(file)).soljson;
+    // With a read-only cache, the next start does the same work again.
+  }
+}
+
+/** @type {(file: string, prefix: string) => Soljson} */
+function patchAndSave(file, prefix) {
+  const published = loadPublished(file);
+  try {
+    const patched = published.patch();
+    if (!patched) {
+      return published.soljson;
+    }
+    const { soljson } = evaluate(patched.glue, file, patched.binary);
+    checkAlike(soljson, published.soljson);
+    ifWritable(() => {
+      writeAtomically(prefix + ".wasm", patched.binary);
+      writeAtomically(prefix + ".js", patched.glue + sealOf(file, patched));
+      fs.rmSync(prefix + ".failed", { force: true });
+      removeOutdated(path.dirname(prefix));
+    });
+    return soljson;
+  } catch (error) {
+    ifWritable(() => writeAtomically(prefix + ".failed", failureLabel + String(error).slice(0, 200)));
+    return published.soljson;
+  }
+}
+
+// load takes the patched build from the files that start with prefix, or makes them. Without a prefix it patches nothing.
+/** @type {(file: string, prefix: string) => Soljson} */
+function load(file, prefix) {
+  if (!prefix || fs.existsSync(prefix + ".failed") && fs.readFileSync(prefix + ".failed", "latin1").startsWith(failureLabel)) {
+    return loadPublished(file).soljson;
+  }
+  try {
+    return loadSaved(file, prefix);
+  } catch {
+    return patchAndSave(file, prefix);
   }
 }

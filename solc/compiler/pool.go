@@ -29,7 +29,7 @@ type Options struct {
 	IdleTimeout time.Duration
 	// Timeout is how long one compilation may take.
 	Timeout time.Duration
-	// Mirror is where native builds come from. The default is SOLWARD_SOLC_MIRROR, else the official site.
+	// Mirror is where the builds come from that npm does not supply. The default is SOLWARD_SOLC_MIRROR, else the official site.
 	Mirror string
 	// Progress, if set, hears of downloads. It may be called from any goroutine.
 	Progress func(Event)
@@ -65,6 +65,10 @@ const (
 	// spareMemory is what the free workers of other versions may hold when one more is started, in bytes.
 	// Code without a pragma tries each series in turn, and a start costs more than most such files do.
 	spareMemory = 800 << 20
+	// maxBuildsTried is more than all shelves and routes can offer of one version.
+	maxBuildsTried = 12
+	// maxPatchCrashes is where a pool stops trying the patched build first.
+	maxPatchCrashes = 3
 	// abandonedGrace lets a cancelled compilation finish, which is usually cheaper than a new worker.
 	abandonedGrace = 2 * time.Second
 )
@@ -82,6 +86,8 @@ type Pool struct {
 	mutex sync.Mutex
 	// workers is ordered from the least to the most recently used.
 	workers []*worker
+	// patchCrashes counts, for each build, the inputs that only its published form could take.
+	patchCrashes map[string]int
 	// freed is closed and replaced whenever a worker is released.
 	freed chan struct{}
 }
@@ -109,7 +115,7 @@ func NewPool(options Options) *Pool {
 		options.Progress = func(Event) {}
 	}
 	life, end := context.WithCancel(context.Background())
-	return &Pool{options: options, life: life, end: end, builds: newStore(options), freed: make(chan struct{})}
+	return &Pool{options: options, life: life, end: end, builds: newStore(options), freed: make(chan struct{}), patchCrashes: map[string]int{}}
 }
 
 // Workers returns the number of compilations that may run at once.
@@ -120,15 +126,10 @@ func (p *Pool) Installed() []Build { return p.builds.list() }
 
 // Install puts a version in the cache: the official native build if that is wanted and can be had, or else npm's.
 func (p *Pool) Install(ctx context.Context, version *semver.Version, native bool) (Build, error) {
-	build, err := p.builds.install(ctx, version, native)
-	if err == nil || !native || !hasNPM() || ctx.Err() != nil {
-		return build, err
+	if native {
+		return p.builds.obtain(ctx, version, possible(viaNative, viaNPM, viaScript))
 	}
-	build, npmErr := p.builds.install(ctx, version, false)
-	if npmErr != nil {
-		return build, errors.Join(err, npmErr)
-	}
-	return build, nil
+	return p.builds.obtain(ctx, version, possible(viaNPM))
 }
 
 // Obtain returns an installed build of a version, or else downloads one.
@@ -137,7 +138,7 @@ func (p *Pool) Obtain(ctx context.Context, version *semver.Version) (Build, erro
 	if build, ok := p.builds.find(version); ok {
 		return build, nil
 	}
-	return await(ctx, p, func() (Build, error) { return p.builds.obtain(p.life, version) })
+	return await(ctx, p, func() (Build, error) { return p.builds.obtain(p.life, version, possible(viaNPM, viaNative, viaScript)) })
 }
 
 // await runs a task that may outlive ctx, but not the pool.
@@ -163,22 +164,48 @@ func (p *Pool) Run(ctx context.Context, version *semver.Version, input []byte) (
 	if output, ok := cache.load(version, input); ok {
 		return output, nil
 	}
-	build, err := p.Obtain(ctx, version)
-	if err != nil {
-		return nil, err
-	}
-	output, err := p.attempt(ctx, build, input)
-	if crash, ok := errors.AsType[*CrashError](err); ok && !crash.Hung {
-		// The worker may have been killed from outside, or worn out by earlier inputs.
-		output, err = p.attempt(ctx, build, input)
-	}
+	output, err := p.runOnAny(ctx, version, input)
 	if err != nil {
 		return nil, err
 	}
 	return output, cache.save(version, input, output)
 }
 
-func (p *Pool) attempt(ctx context.Context, build Build, input []byte) ([]byte, error) {
+// runOnAny passes over the builds that do not start, until no route has another.
+func (p *Pool) runOnAny(ctx context.Context, version *semver.Version, input []byte) (output []byte, err error) {
+	for range maxBuildsTried {
+		var build Build
+		if build, err = p.Obtain(ctx, version); err != nil {
+			return nil, err
+		}
+		started := time.Now()
+		output, err = p.runOn(ctx, build, input)
+		if _, failed := errors.AsType[startError](err); !failed {
+			break
+		}
+		p.builds.passOver(build, started, err)
+	}
+	return output, err
+}
+
+// runOn tries again after a crash: the worker may have been killed from outside or worn out, or our patch may be at fault.
+func (p *Pool) runOn(ctx context.Context, build Build, input []byte) ([]byte, error) {
+	p.mutex.Lock()
+	distrusted := p.patchCrashes[build.Path] >= maxPatchCrashes
+	p.mutex.Unlock()
+	output, err := p.attempt(ctx, launch{build, distrusted}, input)
+	if crash, ok := errors.AsType[*CrashError](err); !ok || crash.Hung {
+		return output, err
+	}
+	if output, err = p.attempt(ctx, launch{build, true}, input); err == nil {
+		p.mutex.Lock()
+		defer p.mutex.Unlock()
+		p.patchCrashes[build.Path]++
+	}
+	return output, err
+}
+
+func (p *Pool) attempt(ctx context.Context, build launch, input []byte) ([]byte, error) {
 	worker, err := p.acquire(ctx, build)
 	if err != nil {
 		return nil, err
@@ -196,6 +223,8 @@ func (p *Pool) attempt(ctx context.Context, build Build, input []byte) ([]byte, 
 			return nil, p.life.Err()
 		case hung.Load():
 			return nil, &CrashError{build.Version, true, p.options.Timeout.String()}
+		case errors.As(err, new(startError)):
+			return nil, err
 		default:
 			return nil, &CrashError{build.Version, false, err.Error()}
 		}
@@ -208,7 +237,7 @@ func (p *Pool) watch(ctx context.Context, w *worker) (finished func()) {
 	over := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
 		grace := abandonedGrace
-		if w.build.Native {
+		if w.Native {
 			grace = 0
 		}
 		select {
@@ -220,7 +249,7 @@ func (p *Pool) watch(ctx context.Context, w *worker) (finished func()) {
 	return func() { stop(); close(over) }
 }
 
-func (p *Pool) acquire(ctx context.Context, build Build) (*worker, error) {
+func (p *Pool) acquire(ctx context.Context, build launch) (*worker, error) {
 	for {
 		if err := cmp.Or(ctx.Err(), p.life.Err()); err != nil {
 			return nil, err
@@ -243,11 +272,11 @@ func (p *Pool) acquire(ctx context.Context, build Build) (*worker, error) {
 }
 
 // claim returns a free worker for the build, or nil if the caller should wait. The lock must be held.
-func (p *Pool) claim(build Build) *worker {
+func (p *Pool) claim(build launch) *worker {
 	var warm *worker
 	busy, soonFree := 0, false
 	for _, w := range p.workers {
-		switch same := w.build.Path == build.Path; {
+		switch same := w.Path == build.Path && w.published == build.published; {
 		case w.request != nil:
 			busy, soonFree = busy+1, soonFree || same && w.request.Err() != nil
 		case same:
@@ -262,7 +291,7 @@ func (p *Pool) claim(build Build) *worker {
 		return warm
 	}
 	p.trimSpares()
-	fresh := newWorker(p.life, build)
+	fresh := newWorker(p.life, build, p.options.Dir)
 	p.workers = append(p.workers, fresh)
 	return fresh
 }

@@ -24,6 +24,7 @@ var imaginary = semver.MustParse("0.99.0")
 
 // fakeSolc obeys the first word of its input.
 const fakeSolc = `#!/bin/sh
+[ "$1" = --version ] && exit
 read -r order
 case $order in
 crash) echo "out of luck" >&2; exit 3 ;;
@@ -96,7 +97,7 @@ func TestPoolsShareOneDownload(t *testing.T) {
 func TestBrokenDownloadIsNotKept(t *testing.T) {
 	pool := newPool(t, Options{Dir: t.TempDir(), Mirror: newMirror(t, fakeSolc[:20]).URL})
 	_, err := pool.Run(t.Context(), imaginary, nil)
-	if err == nil || !strings.Contains(err.Error(), "checksum") || !strings.Contains(err.Error(), "`solward solc install 0.99.0`") {
+	if err == nil || !strings.Contains(err.Error(), "checksum") {
 		t.Errorf("got %v", err)
 	}
 	if _, installed := pool.builds.find(imaginary); installed {
@@ -141,30 +142,66 @@ func TestOutputCacheNeedsNoCompiler(t *testing.T) {
 	}
 }
 
-func TestOtherToolsBuildsAreFound(t *testing.T) {
-	site, home := newMirror(t, fakeSolc), t.TempDir()
-	t.Setenv("HOME", home)
-	t.Setenv("XDG_CACHE_HOME", "")
+// place writes a program below a folder.
+func place(t *testing.T, folder, name, text string) string {
+	t.Helper()
+	path := filepath.Join(folder, name)
+	if err := writeAtomically(path, []byte(text), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func newHome(t *testing.T) (home, cache string) {
+	t.Helper()
+	home = t.TempDir()
+	for name, value := range map[string]string{
+		"HOME": home, "XDG_CACHE_HOME": "", "XDG_CONFIG_HOME": "", "XDG_DATA_HOME": filepath.Join(home, "data"), "VIRTUAL_ENV": filepath.Join(home, "venv"),
+	} {
+		t.Setenv(name, value)
+	}
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, path := range []string{
-		filepath.Join(home, ".svm/0.99.0/solc-0.99.0"),
-		filepath.Join(home, ".solc-select/artifacts/solc-0.7.1/solc-0.7.1"),
-		filepath.Join(cache, "hardhat-nodejs/compilers-v2", platform(), "solc-"+platform()+"-v0.6.1+commit.e6f7d5a4"),
+	return home, cache
+}
+
+func TestOtherToolsBuildsAreFound(t *testing.T) {
+	site := newMirror(t, fakeSolc)
+	home, cache := newHome(t)
+	hardhat := filepath.Join(cache, "hardhat-nodejs/compilers-v2", platform())
+	for _, name := range []string{
+		".svm/0.99.0/solc-0.99.0", "data/svm/0.8.2/solc-0.8.2", ".svm/0.8.31-pre.1/solc-0.8.31-pre.1",
+		".solc-select/artifacts/solc-0.7.1/solc-0.7.1", "venv/.solc-select/artifacts/solc-0.7.0",
 	} {
-		if err := writeAtomically(path, []byte(fakeSolc), 0o755); err != nil {
-			t.Fatal(err)
-		}
+		place(t, home, name, fakeSolc)
 	}
+	for _, name := range []string{"solc-x-v0.6.1+commit.e6f7d5a4", "0.6.0/solc.exe", "solc-x-v0.5.1+commit.1", "solc-x-v0.5.1+commit.1.does.not.work"} {
+		place(t, hardhat, name, fakeSolc)
+	}
+	place(t, hardhat, "solc-x-v0.5.0+commit.1.zip", "PK")
+	place(t, home, ".svm/0.4.26/solc-0.4.26", "#!/bin/sh\necho 'libz3.so is missing' >&2; exit 127")
 	pool := newPool(t, Options{Dir: t.TempDir(), Mirror: site.URL})
 	var found []string
 	for _, build := range pool.Installed() {
 		found = append(found, build.Origin+" "+build.Version.String())
 	}
-	if got, want := strings.Join(found, ", "), "Foundry 0.99.0, solc-select 0.7.1, Hardhat 0.6.1"; got != want {
+	if got, want := strings.Join(found, ", "), "Foundry 0.99.0, Foundry 0.8.2, solc-select 0.7.1, solc-select 0.7.0, Hardhat 0.6.1, Hardhat 0.6.0"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	wantEcho(t, pool)
+}
+
+func TestBuildThatStopsStartingIsPassedOver(t *testing.T) {
+	site := newMirror(t, fakeSolc)
+	home, _ := newHome(t)
+	loader := place(t, home, "loader", fakeSolc)
+	place(t, home, ".svm/0.99.0/solc-0.99.0", "#!/bin/sh\nexec "+loader+` "$@"`)
+	pool := newPool(t, Options{Dir: t.TempDir(), Mirror: site.URL})
+	wantEcho(t, pool)
+	place(t, home, "loader", "#!/bin/sh\nexit 127")
+	if wantEcho(t, pool); site.downloads.Load() != 1 {
+		t.Errorf("%d downloads", site.downloads.Load())
+	}
 }

@@ -3,7 +3,6 @@ package compiler
 import (
 	"bytes"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -19,44 +18,110 @@ var requests = [...]string{
 	`{"language": "Solidity", "sources": {"A": {"content": "contract A { function"}}}`,
 }
 
-// scriptOf returns a version's soljson.js in the user's cache.
-func scriptOf(t *testing.T, pool *Pool, version string) Build {
+// scriptOf returns a version's soljson.js in the user's cache, to be read only.
+func scriptOf(t *testing.T, version string) launch {
 	t.Helper()
-	build, err := pool.Install(t.Context(), semver.MustParse(version), false)
+	build, err := newPool(t, Options{}).Install(t.Context(), semver.MustParse(version), false)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return build
+	return launch{Build: build}
+}
+
+// poolWith returns a pool whose own cache holds a copy of a version's soljson.js.
+func poolWith(t *testing.T, version string) (*Pool, launch) {
+	t.Helper()
+	build := scriptOf(t, version)
+	script, err := os.ReadFile(build.Path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	build.Path = place(t, dir, filepath.Join(version, scriptName), string(script))
+	return newPool(t, Options{Dir: dir}), build
+}
+
+func wantAlike(t *testing.T, pool *Pool, build launch, requests ...string) (answers []string) {
+	t.Helper()
+	for _, request := range requests {
+		want, err := pool.attempt(t.Context(), launch{build.Build, true}, []byte(request))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, err := pool.attempt(t.Context(), build, []byte(request)); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%s: got %.300s, %v; want %.300s", build.Version, got, err, want)
+		}
+		answers = append(answers, string(want))
+	}
+	if _, err := os.Stat(patchPrefix(pool.options.Dir, build.Build) + ".wasm"); err != nil {
+		t.Errorf("%s is not patched: %s", build.Version, pool.PatchFault(build.Build))
+	}
+	return answers
 }
 
 // The two versions call through their function table in different ways.
 func TestTrampolinesChangeNoOutput(t *testing.T) {
-	const published = `const soljson = require(process.argv[1]);
-		process.stdout.write(soljson.cwrap("solidity_compile", "string", ["string", "number", "number"])(process.argv[2], 0, 0));`
-	// Unlike load, this does not fall back.
-	const accelerated = `const file = process.argv[1]; loadPublished(file).save(...fasterFiles(file)); loadFaster(file);`
-	pool := newPool(t, Options{})
 	for _, version := range []string{"0.6.12", "0.8.39"} {
-		build := scriptOf(t, pool, version)
-		if said, err := exec.Command("node", "--eval", wasmScript+trampolinesScript+loadScript+accelerated, build.Path).CombinedOutput(); err != nil {
-			t.Errorf("%s runs without trampolines: %.500s", version, said)
-		}
-		for _, request := range requests {
-			want, err := exec.Command("node", "--eval", published, build.Path, request).Output()
-			if err != nil {
-				t.Fatal(err)
-			}
-			if got, err := pool.attempt(t.Context(), build, []byte(request)); err != nil || !bytes.Equal(got, want) {
-				t.Errorf("%s: got %.300s, %v; want %.300s", version, got, err, want)
-			}
-		}
+		pool, build := poolWith(t, version)
+		wantAlike(t, pool, build, requests[:]...)
 	}
 }
 
-func poolWithKilledWorker(t *testing.T) (*Pool, Build) {
+func TestDamagedPatchIsMadeAgain(t *testing.T) {
+	pool, build := poolWith(t, "0.6.12")
+	wantAlike(t, pool, build, requests[0])
+	path := patchPrefix(pool.options.Dir, build.Build) + ".wasm"
+	sound, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	place(t, "", path, strings.Replace(string(sound), "ParserError", "ParserErroR", 1))
+	wantAlike(t, newPool(t, pool.options), build, requests[1])
+	if now, err := os.ReadFile(path); err != nil || !bytes.Equal(now, sound) {
+		t.Errorf("the damage stays, or %v", err)
+	}
+}
+
+// withPatcher runs a test with a faulty patcher.
+func withPatcher(t *testing.T, script *string, old, faulty string) {
+	t.Helper()
+	sound := *script
+	if *script = strings.Replace(sound, old, faulty, 1); *script == sound {
+		t.Fatalf("the script lacks %q", old)
+	}
+	t.Cleanup(func() { *script = sound })
+}
+
+// With the instruction 0 after it, each C++ exception is a trap.
+const catchClause = "opcodes.catchAll,"
+
+func TestPatchThatFailsItsCheckIsNotUsed(t *testing.T) {
+	withPatcher(t, &trampolinesScript, catchClause, catchClause+"0,")
+	pool, build := poolWith(t, "0.6.12")
+	if output, err := pool.attempt(t.Context(), build, []byte(requests[1])); err != nil || !bytes.Contains(output, []byte("ParserError")) {
+		t.Errorf("got %s, %v", output, err)
+	}
+	if pool.PatchFault(build.Build) == "" {
+		t.Error("the failure is not recorded")
+	}
+}
+
+func TestCrashOfThePatchedBuildIsRetriedOnThePublishedOne(t *testing.T) {
+	withPatcher(t, &trampolinesScript, catchClause, catchClause+"0,")
+	withPatcher(t, &loadScript, "checkAlike(soljson, published.soljson);", "")
+	pool, build := poolWith(t, "0.6.12")
+	if output, err := pool.runOn(t.Context(), build.Build, []byte(requests[1])); err != nil || !bytes.Contains(output, []byte("ParserError")) {
+		t.Errorf("got %s, %v", output, err)
+	}
+	if pool.patchCrashes[build.Path] != 1 {
+		t.Error("the patched build did not crash")
+	}
+}
+
+func poolWithKilledWorker(t *testing.T) (*Pool, launch) {
 	t.Helper()
 	pool := newPool(t, Options{})
-	build := scriptOf(t, pool, "0.8.39")
+	build := scriptOf(t, "0.8.39")
 	if _, err := pool.attempt(t.Context(), build, []byte(requests[1])); err != nil {
 		t.Fatal(err)
 	}
@@ -82,7 +147,7 @@ func TestDeadWorkerSaysHowItEnded(t *testing.T) {
 
 func TestIdleWorkerExits(t *testing.T) {
 	pool := newPool(t, Options{IdleTimeout: time.Millisecond})
-	if _, err := pool.attempt(t.Context(), scriptOf(t, pool, "0.8.39"), []byte(requests[1])); err != nil {
+	if _, err := pool.attempt(t.Context(), scriptOf(t, "0.8.39"), []byte(requests[1])); err != nil {
 		t.Fatal(err)
 	}
 	for alive := 1; alive > 0; <-time.After(time.Millisecond) {
@@ -93,21 +158,9 @@ func TestIdleWorkerExits(t *testing.T) {
 }
 
 func TestMislabelledScriptIsRefused(t *testing.T) {
-	pool := newPool(t, Options{})
-	build := scriptOf(t, pool, "0.6.12")
+	pool, build := poolWith(t, "0.6.12")
 	build.Version = imaginary
 	if _, err := pool.attempt(t.Context(), build, []byte(requests[1])); err == nil || !strings.Contains(err.Error(), "it is solc 0.6.12") {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestDamagedScriptIsNamed(t *testing.T) {
-	dir := t.TempDir()
-	if err := writeAtomically(filepath.Join(dir, "0.99.0", scriptName), []byte("var Module = ("), os.ModePerm); err != nil {
-		t.Fatal(err)
-	}
-	_, err := newPool(t, Options{Dir: dir}).Run(t.Context(), imaginary, []byte(requests[1]))
-	if err == nil || !strings.Contains(err.Error(), "delete "+filepath.Join(dir, "0.99.0")) {
 		t.Errorf("got %v", err)
 	}
 }
