@@ -73,8 +73,8 @@ func sarifResult(finding diag.Finding, ruleIndex int, options Options) object {
 		"level":     sarifLevels[finding.Severity],
 		"message":   sarifMessage(finding.Message),
 		"locations": []object{location},
-		// GitHub tracks an alert by primaryLocationLineHash alone.
-		"partialFingerprints": object{"solward/v1": finding.Fingerprint, "primaryLocationLineHash": finding.Fingerprint},
+		// GitHub's upload adds primaryLocationLineHash, and warns of each that differs from its own.
+		"partialFingerprints": object{"solward/v1": finding.Fingerprint},
 		"properties":          object{"confidence": rounded(finding.Confidence), "model": finding.Model},
 	}
 	var related, flow []object

@@ -49,6 +49,9 @@ func TestSARIFIsValidAndComplete(t *testing.T) {
 	if *rule.ID != "reentrancy" || *rule.Help.Markdown == "" || result.PartialFingerprints["solward/v1"] != "ab:1" {
 		t.Errorf("got rule %+v for result %+v", rule, result)
 	}
+	if len(result.PartialFingerprints) != 1 {
+		t.Errorf("GitHub's own fingerprint is not left to it: %v", result.PartialFingerprints)
+	}
 	if uri := *result.Locations[0].PhysicalLocation.ArtifactLocation.URI; uri != "src/%C3%A9%20%231,V.sol" {
 		t.Errorf("got URI %s", uri)
 	}
