@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -87,9 +86,10 @@ func (g *gatherer) runBatch(ctx context.Context, batch policy.Task, results chan
 	if err != nil {
 		return err
 	}
+	done, again := separate(batch.Job, unit)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, target := range batch.Job.Targets {
+	for _, target := range done {
 		group.Go(func() error {
 			if err := ctx.Err(); err != nil {
 				return err
@@ -110,22 +110,13 @@ func (g *gatherer) runBatch(ctx context.Context, batch policy.Task, results chan
 			return nil
 		})
 	}
-	return group.Wait()
-}
-
-// partOf narrows a unit to the contracts and problems of one target, so that its result does not depend on its batch.
-func partOf(unit *solc.Unit, target *project.Target) *solc.Unit {
-	part := *unit
-	part.Contracts = slices.DeleteFunc(slices.Clone(unit.Contracts), func(contract *solc.Contract) bool {
-		return contract.Definition.Span.Source.Path != target.Path
-	})
-	part.Problems = slices.DeleteFunc(slices.Clone(unit.Problems), func(problem solc.Problem) bool {
-		imported := slices.ContainsFunc(target.Closure, func(file *project.File) bool { return file.Path == problem.Path })
-		// A mistake in an import is the target's problem too. A limit met in another target's code is not.
-		concernsImporters := problem.CompileError || problem.Span.Source != nil && !problem.Span.Source.Target
-		return problem.Path != target.Path && (!imported || !concernsImporters)
-	})
-	return &part
+	err = group.Wait()
+	for _, job := range again {
+		if err == nil {
+			err = g.runBatch(ctx, batch.With(job), results)
+		}
+	}
+	return err
 }
 
 // analyseFile turns a panic in a rule or a model into a problem of the file, and a nil Analysis.

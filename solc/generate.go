@@ -145,8 +145,8 @@ func (g *generator) collect(ctx context.Context, result *run) error {
 		return g.accept(ctx, result)
 	case result.needsIR() && g.respellRequires(), !result.needsIR() && g.relieve(result):
 		return g.compile(ctx, result.pipeline, subjects...)
-	// The later pipelines are slow, and so are kept for the one contract that needs them.
-	case !result.needsIR() && len(untried) > 0 && (result.pipeline == plain || len(subjects) == 1):
+	// Only the one contract that needs another pipeline gets it, so that no contract's code depends on its batch.
+	case !result.needsIR() && len(untried) > 0 && len(subjects) == 1:
 		return g.recompile(ctx, result, untried[0])
 	case len(subjects) == 1:
 		return g.rescueUnplaced(ctx, result)

@@ -13,14 +13,10 @@ import (
 // Essence identifies a target of a job by what is left of its imports after pruning. Unlike the target's key, it
 // outlasts a change to imported code that the target cannot reach. Such a change may move what it does reach.
 func Essence(job *project.Job, target *project.Target) string {
-	sources := make([]*Source, len(target.Closure))
-	for i, file := range target.Closure {
-		sources[i] = &Source{File: file, Target: file == target.File}
-	}
 	hash := sha256.New()
 	out := bufio.NewWriter(hash)
 	fmt.Fprintln(out, job.Version, job.FallbacksOf(target), job.Settings, target.File.Digest)
-	for _, file := range findKept(sources) {
+	for _, file := range findKept(sourcesOf(target)) {
 		fmt.Fprintln(out, file.source.File.Path, file.source.File.Dependency, isTorn(file.source.File.Outline()))
 		for _, imported := range file.source.File.Imported {
 			fmt.Fprintln(out, imported.Path)

@@ -1,6 +1,11 @@
 package harness
 
-import "solward/solc/syntax"
+import (
+	"slices"
+
+	"solward/solc/project"
+	"solward/solc/syntax"
+)
 
 // A pruner finds the contracts, library functions and free functions of imported files whose names
 // no kept code mentions. Nothing can reach them, so the targets' bytecode is the same without them.
@@ -126,4 +131,26 @@ func (d *declaration) removeUnkept() {
 			d.source.replace(inner.Range, "")
 		}
 	}
+}
+
+// Reaches returns a test for whether solc gets to see a place in a target's imports when it has the target alone.
+func Reaches(target *project.Target) func(path string, offset int) bool {
+	files := findKept(sourcesOf(target))
+	return func(path string, offset int) bool {
+		at := slices.IndexFunc(files, func(file *declaration) bool { return file.source.File.Path == path })
+		return at >= 0 && (isTorn(files[at].source.File.Outline()) || files[at].keeps(offset))
+	}
+}
+
+func sourcesOf(target *project.Target) []*Source {
+	sources := make([]*Source, len(target.Closure))
+	for i, file := range target.Closure {
+		sources[i] = &Source{File: file, Target: file == target.File}
+	}
+	return sources
+}
+
+func (d *declaration) keeps(offset int) bool {
+	at := slices.IndexFunc(d.inner, func(inner *declaration) bool { return inner.Contains(offset) })
+	return at < 0 || d.inner[at].kept && d.inner[at].keeps(offset)
 }

@@ -274,7 +274,7 @@ func (p *planner) choose(target *Target) (choice, []pin) {
 
 func (j *Job) keyOf(target *Target) string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, target.Path, j.Version, j.Settings)
+	fmt.Fprintln(hash, target.Path, j.Version, j.Fallbacks, j.Settings)
 	for _, problem := range target.Problems {
 		fmt.Fprintln(hash, problem.Message)
 	}
