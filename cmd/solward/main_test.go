@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"testing"
 
@@ -48,6 +49,10 @@ func runScripts(t *testing.T, dir string) {
 			}
 			cache := t.TempDir()
 			env.Setenv("SOLWARD_CACHE", cache)
+			if runtime.GOOS == "windows" {
+				// A link takes a privilege there.
+				return os.CopyFS(filepath.Join(cache, "solc"), os.DirFS(compilers))
+			}
 			return os.Symlink(compilers, filepath.Join(cache, "solc"))
 		},
 	})
