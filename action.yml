@@ -35,13 +35,13 @@ runs:
           echo "build=$(go env GOCACHE)"
           echo "dependencies=$(git hash-object go.sum)"
         } >> "$GITHUB_OUTPUT"
-    - uses: actions/cache@v4
+    - uses: actions/cache@v5
       with:
         path: |
           ${{ steps.caches.outputs.modules }}
           ${{ steps.caches.outputs.build }}
         key: solward-build-${{ runner.os }}-${{ runner.arch }}-${{ steps.caches.outputs.dependencies }}
-    - uses: actions/cache@v4
+    - uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/solward-cache
         key: solward-results-${{ runner.os }}-${{ runner.arch }}-${{ github.sha }}
