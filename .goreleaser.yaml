@@ -1,10 +1,13 @@
-# `goreleaser release --snapshot --clean` writes six archives, six .vsix files and their checksums to dist/.
+# `goreleaser release --snapshot --clean` writes six archives, six .vsix files, one npm package and their checksums to dist/.
 version: 2
 project_name: solward
 
 before:
   hooks:
-    - bash -c 'scripts/licenses > THIRD_PARTY_LICENSES.txt'
+    - rm -rf bin/release
+    - bash scripts/licenses bin/release/legal
+    - cp -R npm bin/release/npm
+    - npm --prefix bin/release/npm pkg set version={{ .Version }}
     - npm --prefix vscode-extension ci --ignore-scripts --no-audit --no-fund
 
 builds:
@@ -17,17 +20,27 @@ builds:
     mod_timestamp: "{{ .CommitTimestamp }}"
     hooks:
       post:
+        - mkdir -p bin/release/npm/bin/{{ .Os }}_{{ .Arch }}
+        - cp "{{ .Path }}" bin/release/npm/bin/{{ .Os }}_{{ .Arch }}
         # The Marketplace takes no pre-release suffix in a version.
         - >-
           npm --prefix vscode-extension run package --
           --target {{ .Os }}_{{ .Arch }} --server "{{ .Path }}" --version {{ .RawVersion }} --out "{{ dir (dir .Path) }}"
 
 archives:
-  - formats: [tar.gz]
+  - id: programs
+    formats: [tar.gz]
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [README.md, CHANGELOG.md, LICENSE*, THIRD_PARTY_*, docs]
+    files: [README.md, CHANGELOG.md, docs, &legal { src: bin/release/legal/*, strip_parent: true }]
+  # An npm package is an archive of one folder named "package".
+  - id: npm
+    meta: true
+    formats: [tgz]
+    name_template: "solward-{{ .Version }}"
+    wrap_in_directory: package
+    files: [README.md, *legal, { src: bin/release/npm, dst: . }]
 
 checksum:
   extra_files:

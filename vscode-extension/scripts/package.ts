@@ -44,6 +44,20 @@ function findPlatform(name: string): [string, { GOOS: string; GOARCH: string }] 
   return found;
 }
 
+/** The licence texts of the npm packages that the bundled files come from. */
+function licencesOf(bundled: string[]): string {
+  const folders = new Set(bundled.flatMap((file) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  return [...folders].sort().map((folder) => {
+    const read = (file: string): string => fs.readFileSync(path.join(extension, folder, file), 'utf8');
+    const { name, version } = JSON.parse(read('package.json')) as { name: string; version: string };
+    const texts = fs.readdirSync(path.join(extension, folder)).filter((file) => /^(licen[cs]e|copying|notice|third.?party)/i.test(file));
+    if (texts.length === 0) {
+      throw new Error(`${name} is bundled, and has no licence file`);
+    }
+    return texts.map((file) => `\n======== ${name}@${version}: ${file} ========\n\n${read(file)}`).join('');
+  }).join('');
+}
+
 /** Packages from a folder of its own, so that several platforms can be built at once. */
 async function packageFor(name: string, stage: string): Promise<string> {
   const [target, go] = findPlatform(name);
@@ -57,20 +71,20 @@ async function packageFor(name: string, stage: string): Promise<string> {
       stdio: 'inherit',
     });
   }
-  await build({
+  const { metafile } = await build({
     entryPoints: [path.join(extension, 'src', 'extension.ts')],
     outfile: path.join(stage, 'dist', 'extension.js'),
     bundle: true,
     platform: 'node',
     external: ['vscode'],
+    absWorkingDir: extension,
+    metafile: true,
   });
   for (const item of ['README.md', 'syntaxes']) {
     fs.cpSync(path.join(extension, item), path.join(stage, item), { recursive: true });
   }
-  const notices = fs.readdirSync(repository).filter((file) => /^(LICENSE|NOTICE|THIRD.PARTY)/i.test(file));
-  for (const notice of notices) {
-    fs.cpSync(path.join(repository, notice), path.join(stage, notice), { recursive: true });
-  }
+  execFileSync('bash', [path.join(repository, 'scripts', 'licenses'), stage], { stdio: 'inherit' });
+  fs.appendFileSync(path.join(stage, 'THIRD_PARTY_LICENSES.txt'), licencesOf(Object.keys(metafile.inputs)));
   const manifest = JSON.parse(fs.readFileSync(path.join(extension, 'package.json'), 'utf8')) as { version: string };
   manifest.version = options.version ?? manifest.version;
   fs.writeFileSync(path.join(stage, 'package.json'), JSON.stringify(manifest, null, 2));
@@ -78,7 +92,7 @@ async function packageFor(name: string, stage: string): Promise<string> {
 
   fs.mkdirSync(options.out, { recursive: true });
   const packagePath = path.resolve(options.out, `solward-${target}.vsix`);
-  await createVSIX({ cwd: stage, target, packagePath, dependencies: false, skipLicense: true, allowMissingRepository: true });
+  await createVSIX({ cwd: stage, target, packagePath, dependencies: false, allowMissingRepository: true });
   return packagePath;
 }
 
