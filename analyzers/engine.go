@@ -66,12 +66,17 @@ func (e *Engine) Check(ctx context.Context, request Request) (*Report, error) {
 // Run is the pipeline, for one state of the code.
 func (e *Engine) Run(ctx context.Context, request Request) (*policy.Outcome, error) {
 	selection := policy.Select(request.Scope, Names())
-	tasks := selection.Plan(e.compiler.Plan)
+	tasks := selection.Plan(e.Plan)
 	results, err := e.gatherer(request).gather(ctx, tasks)
 	if err != nil {
 		return nil, err
 	}
 	return selection.Apply(results), nil
+}
+
+// Plan is the [policy.Planner] that the engine uses.
+func (e *Engine) Plan(snapshot *project.Snapshot, files []string, options project.Options) []*project.Job {
+	return e.compiler.Plan(snapshot, files, options)
 }
 
 // An Inspection is the report on one file, with all that was learned on the way.
@@ -92,7 +97,7 @@ func (e *Engine) Inspect(ctx context.Context, snapshot *project.Snapshot, roots 
 	gatherer := e.gatherer(Request{Scope: selection.Scope})
 	inspection := &Inspection{}
 	var results []policy.Result
-	for _, task := range selection.Plan(e.compiler.Plan) {
+	for _, task := range selection.Plan(e.Plan) {
 		unit, err := e.compiler.Compile(ctx, task.Job)
 		if err != nil {
 			return nil, err

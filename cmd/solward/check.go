@@ -71,12 +71,12 @@ Exit status:
 		if change.preCommit && len(args) == 0 {
 			request.Paths = nil
 		}
-		if request.Scope, err = change.narrow(command.Context(), request.Scope); err != nil {
-			return err
-		}
 		request.Prove = *prove
 		engine, closeEngine := openEngine(&request, !*noCache)
-		outcome, err := engine.Check(command.Context(), request)
+		var outcome *analyzers.Report
+		if request.Scope, err = change.narrow(command.Context(), request.Scope, engine); err == nil {
+			outcome, err = engine.Check(command.Context(), request)
+		}
 		closeEngine()
 		if err != nil {
 			return err
@@ -122,14 +122,14 @@ func newRequest(args []string) (analyzers.Request, error) {
 	return request, err
 }
 
-func (f changeFlags) narrow(ctx context.Context, scope policy.Scope) (policy.Scope, error) {
+func (f changeFlags) narrow(ctx context.Context, scope policy.Scope, engine *analyzers.Engine) (policy.Scope, error) {
 	switch {
 	case f.changed:
 		return changes.Named(ctx, scope, analyzers.Names())
 	case f.preCommit:
 		return changes.ForPreCommit(ctx, scope, analyzers.Names())
 	case f.staged || f.since != "":
-		return changes.InGit(ctx, scope, analyzers.Names(), f.staged, f.since)
+		return changes.InGit(ctx, scope, analyzers.Names(), engine.Plan, f.staged, f.since)
 	default:
 		return scope, nil
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -18,11 +19,16 @@ var ErrTooLarge = errors.New("the file is too large")
 type blobReader struct {
 	start func() (*bufio.ReadWriter, error)
 	mutex sync.Mutex
-	texts map[string]string
+	blobs map[string]blob
+}
+
+type blob struct {
+	text string
+	err  error
 }
 
 func newBlobReader(ctx context.Context, repository *Repository) *blobReader {
-	return &blobReader{texts: map[string]string{}, start: sync.OnceValues(func() (*bufio.ReadWriter, error) {
+	return &blobReader{blobs: map[string]blob{}, start: sync.OnceValues(func() (*bufio.ReadWriter, error) {
 		command := repository.command(ctx, "cat-file", "--batch=%(objectsize)")
 		requests, requestErr := command.StdinPipe()
 		answers, answerErr := command.StdoutPipe()
@@ -33,29 +39,33 @@ func newBlobReader(ctx context.Context, repository *Repository) *blobReader {
 			return nil, err
 		}
 		context.AfterFunc(ctx, func() { _ = command.Wait() }) // It was killed, so its status says nothing.
-		return bufio.NewReadWriter(bufio.NewReader(answers), bufio.NewWriter(requests)), nil
+		return bufio.NewReadWriter(bufio.NewReaderSize(answers, 1<<16), bufio.NewWriter(requests)), nil
 	})}
 }
 
-func (b *blobReader) read(object string, limit int) (string, error) {
+// read returns the first of some objects. It keeps them all, because one exchange for many is much faster than many.
+func (b *blobReader) read(limit int, objects ...string) (string, error) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if text, known := b.texts[object]; known {
-		return text, nil
+	wanted := slices.DeleteFunc(slices.Clone(objects), func(object string) bool { _, known := b.blobs[object]; return known })
+	if len(wanted) > 0 {
+		pipe, err := b.start()
+		if err != nil {
+			return "", err
+		}
+		// Git stops reading while its answers are not read. If a request is lost, so is its answer, and that is reported.
+		var asking sync.WaitGroup
+		asking.Go(func() {
+			_, _ = pipe.WriteString(strings.Join(wanted, "\n") + "\n")
+			_ = pipe.Flush()
+		})
+		for _, object := range wanted {
+			text, err := readObject(pipe.Reader, limit)
+			b.blobs[object] = blob{text, err}
+		}
+		asking.Wait()
 	}
-	pipe, err := b.start()
-	if err != nil {
-		return "", err
-	}
-	fmt.Fprintln(pipe, object)
-	if err := pipe.Flush(); err != nil {
-		return "", fmt.Errorf("git cannot read it: %w", err)
-	}
-	text, err := readObject(pipe.Reader, limit)
-	if err == nil {
-		b.texts[object] = text
-	}
-	return text, err
+	return b.blobs[objects[0]].text, b.blobs[objects[0]].err
 }
 
 // readObject reads a line with a size, that many bytes and a line break.

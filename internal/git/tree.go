@@ -82,7 +82,20 @@ func (t *Tree) Read(path string, limit int) (string, error) {
 	if t = t.holder(path); t == nil || t.entries[path].object == "" {
 		return "", fs.ErrNotExist
 	}
-	return t.store.blobs.read(t.entries[path].object, limit)
+	return t.store.blobs.read(limit, t.entries[path].object)
+}
+
+// Prefetch reads ahead the files that wanted accepts, but nothing inside a submodule.
+func (t *Tree) Prefetch(wanted func(path string) bool, limit int) {
+	var objects []string
+	for path, entry := range t.entries {
+		if t.IsFile(path) && wanted(path) {
+			objects = append(objects, entry.object)
+		}
+	}
+	if len(objects) > 0 {
+		_, _ = t.store.blobs.read(limit, objects...) // Read reports what failed.
+	}
 }
 
 // Paths lists the files, links and submodules, but nothing inside a submodule.

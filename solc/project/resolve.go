@@ -51,7 +51,7 @@ func (s *Snapshot) isWorkspace(folder string) bool {
 
 var (
 	errNotFound  = errors.New("no such file; are the project's dependencies installed?")
-	errUntracked = errors.New("the file is in the work tree, but the commit would not hold it; stage it with `git add`")
+	errUntracked = errors.New("the file is in the work tree, but the commit would not hold it; stage it with `git add`, or update its submodule")
 	errOutside   = errors.New("it lies outside the project and its dependency folders")
 )
 

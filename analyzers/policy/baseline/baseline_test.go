@@ -91,7 +91,7 @@ func TestEntriesAreSpentWell(t *testing.T) {
 
 func TestWrittenEntriesComeBackSorted(t *testing.T) {
 	path := filepath.Join(t.TempDir(), FileName)
-	word := rapid.StringMatching(`[a-cé "<]{1,3}`)
+	word := rapid.StringMatching(`[a-c][a-cé "<]{0,2}[a-c]`)
 	entries := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) Entry {
 		file := filepath.Join(filepath.Dir(path), word.Draw(t, "file"))
 		return Entry{Rule: word.Draw(t, "rule"), Kind: word.Draw(t, "kind"), Grade: diag.Error, File: file, Code: word.Draw(t, "code"), Hash: word.Draw(t, "hash")}

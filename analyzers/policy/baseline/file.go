@@ -54,8 +54,9 @@ func Parse(path, text string) ([]Entry, error) {
 
 // resolve checks an entry of the baseline in dir, which may have been edited by hand, and gives it its form in memory.
 func (e *Entry) resolve(dir string) error {
-	e.Rule, e.Kind, e.Hash = strings.ToLower(e.Rule), strings.ToLower(e.Kind), strings.ToLower(e.Hash)
-	e.Grade = diag.Severity(strings.ToLower(string(e.Grade)))
+	normal := func(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
+	e.Rule, e.Kind, e.Hash = normal(e.Rule), normal(e.Kind), normal(e.Hash)
+	e.Grade = diag.Severity(normal(string(e.Grade)))
 	switch {
 	case e.Rule == "" || e.File == "" || e.Hash == "":
 		return errors.New("lacks its `rule`, `file` or `hash`")

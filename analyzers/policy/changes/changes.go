@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 
 	"solward/analyzers/policy"
 	"solward/solc/project"
@@ -13,7 +14,8 @@ import (
 
 // InGit narrows a scope to a change in the repository around its first root. With staged, the code to check is
 // that of the index, not of the work tree. With since, only findings that this commit did not have are reported.
-func InGit(ctx context.Context, scope policy.Scope, names policy.Names, staged bool, since string) (policy.Scope, error) {
+// The planner must be the one that the check will use.
+func InGit(ctx context.Context, scope policy.Scope, names policy.Names, planner policy.Planner, staged bool, since string) (policy.Scope, error) {
 	history, err := openHistory(ctx, scope.Roots[0], since)
 	if err != nil {
 		return scope, err
@@ -35,39 +37,44 @@ func InGit(ctx context.Context, scope policy.Scope, names policy.Names, staged b
 		before.Snapshot = history.baseOfWorkTree(scope.Snapshot)
 	}
 
-	paths := history.index.ChangedSince(history.base)
-	if staged && len(paths) == 0 {
+	if staged && len(history.index.ChangedSince(history.base)) == 0 {
 		scope.Only = func(*project.Target) bool { return false }
 		scope.Changed = func(string) bool { return false }
 		return scope, nil
 	}
-	now, then := keysOf(scope, names), keysOf(before, names)
-	if !staged {
+	history.base.Prefetch(project.IsSolidity, project.MaxFileSize)
+	// The base is planned while the engine plans the present.
+	then := sync.OnceValue(func() map[string]string { return keysOf(before, names, planner) })
+	go then()
+	scope.Changed = differsBetween(before.Snapshot, scope.Snapshot)
+	settings := sync.OnceValue(func() *change {
+		// Texts are compared, since a file may be untracked, or a link to the one that changed.
+		paths := slices.Concat(history.index.Paths(), history.base.Paths(), scope.Snapshot.Touched())
+		return newChange(slices.DeleteFunc(paths, func(path string) bool { return !bearsOnOthers(path) || !scope.Changed(path) }))
+	})
+	unchanged := map[string]bool{}
+	scope.Only = func(target *project.Target) bool {
 		// A file that git does not track is new work, even if it is ignored and was asked for by name.
-		for path := range then {
-			if before.Snapshot.IsUntracked(path) {
-				delete(then, path)
-			}
-		}
-		paths = slices.Concat(history.index.Paths(), history.base.Paths(), scope.Snapshot.Touched())
+		isNew := !staged && before.Snapshot.IsUntracked(target.Path)
+		unchanged[target.Path] = target.Key == then()[target.Path] && !isNew && !settings().affects(target)
+		return !unchanged[target.Path]
 	}
-	changed := differsBetween(before.Snapshot, scope.Snapshot)
-	settings := newChange(slices.DeleteFunc(paths, func(path string) bool { return !bearsOnOthers(path) || !changed(path) }))
-	affected := func(target *project.Target) bool {
-		return now[target.Path] != then[target.Path] || settings.affects(target)
-	}
-	scope.Only, scope.Changed, before.Only = affected, changed, affected
 	if since != "" {
-		scope.Before = &before
+		scope.Before = &policy.Scope{
+			Snapshot: before.Snapshot, Roots: before.Roots, Paths: before.Paths,
+			Only: func(target *project.Target) bool {
+				return !unchanged[target.Path] && !before.Snapshot.IsUntracked(target.Path)
+			},
+		}
 	}
 	return scope, nil
 }
 
 // keysOf plans a scope, and returns what decides the result of each file. Whatever changes it, be it an import, a
 // remapping, a link or a submodule, need not be known by name.
-func keysOf(scope policy.Scope, names policy.Names) map[string]string {
+func keysOf(scope policy.Scope, names policy.Names, planner policy.Planner) map[string]string {
 	keys := map[string]string{}
-	for _, task := range policy.Select(scope, names).Plan((*project.Snapshot).Plan) {
+	for _, task := range policy.Select(scope, names).Plan(planner) {
 		for _, target := range task.Job.Targets {
 			keys[target.Path] = target.Key
 		}

@@ -15,8 +15,8 @@ import (
 type history struct {
 	*git.Store
 	base, index *git.Tree
-	// ignored lists what git ignores in the work tree, on first use.
-	ignored func() map[string]bool
+	// ignored lists what git ignores in the work tree, on first use, and ignoredByAll what .gitignore files do.
+	ignored, ignoredByAll func() map[string]bool
 }
 
 // openHistory takes the commit where the branch left since, or without that the current one.
@@ -25,10 +25,10 @@ func openHistory(ctx context.Context, dir, since string) (*history, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--staged, --since and --pre-commit need a git repository: %w", err)
 	}
-	h := &history{Store: git.NewStore(ctx, repository), ignored: sync.OnceValue(func() map[string]bool {
-		ignored, _ := git.Ignored(ctx, repository.Root, repository.Root) // Then an import of such a file is a problem.
-		return ignored
-	})}
+	h := &history{Store: git.NewStore(ctx, repository)}
+	// If git cannot tell, an import of an ignored file is a problem.
+	h.ignored = sync.OnceValue(func() map[string]bool { ignored, _ := git.Ignored(ctx, h.Root, h.Root); return ignored })
+	h.ignoredByAll = sync.OnceValue(func() map[string]bool { ignored, _ := h.IgnoredByAll(ctx); return ignored })
 	if h.index, err = h.Index(); err != nil {
 		return nil, err
 	}
@@ -43,7 +43,7 @@ func openHistory(ctx context.Context, dir, since string) (*history, error) {
 // staged returns a snapshot of a tree that nothing unstaged can alter, except installed packages and generated sources.
 func (h *history) staged(tree *git.Tree) *project.Snapshot {
 	return h.snapshot(tree, func(path string, folder bool) bool {
-		return (folder || project.IsSolidity(path)) && h.ignored()[path] && h.ignoreFilesAreStaged(filepath.Dir(path))
+		return (folder || project.IsSolidity(path)) && h.ignoredByAll()[path] && h.ignoreFilesAreStaged(filepath.Dir(path))
 	})
 }
 

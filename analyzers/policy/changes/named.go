@@ -57,6 +57,7 @@ func narrowToNamed(scope policy.Scope, names policy.Names, history *history, use
 		others := slices.DeleteFunc(staged, func(path string) bool { return project.IsSolidity(path) || !slices.Contains(named, path) })
 		indirect = history.affectedBy(scope, names, slices.Concat(unnamed, others), deleted)
 		named = append(named, slices.DeleteFunc(unnamed, func(path string) bool { return !bearsOnOthers(path) })...)
+		named = append(named, history.settingsLinkedTo(named)...)
 	}
 	if namesExtendedConfig(scope, names, named) {
 		named = append(named, scope.Roots...)
@@ -97,6 +98,17 @@ func resolve(paths []string, root string, history *history) (named, deleted []st
 	return named, deleted, nil
 }
 
+// settingsLinkedTo returns the settings files that are links to any of the paths.
+func (h *history) settingsLinkedTo(paths []string) []string {
+	return slices.DeleteFunc(h.index.Paths(), func(path string) bool {
+		if !isSettings(path) || h.index.IsFile(path) {
+			return true
+		}
+		target, err := filepath.EvalSymlinks(path)
+		return err != nil || !slices.Contains(paths, target)
+	})
+}
+
 func (h *history) knows(path string) bool {
 	_, committed := h.base.Type(path)
 	_, staged := h.index.Type(path)
@@ -112,10 +124,10 @@ func (h *history) affectedBy(scope policy.Scope, names policy.Names, staged, del
 		return !slices.ContainsFunc(deleted, func(folder string) bool { return project.Within(path, folder) })
 	})
 	scope.Snapshot = h.staged(h.index.With(staged, h.base))
-	before := keysOf(scope, names)
+	before := keysOf(scope, names, (*project.Snapshot).Plan)
 	scope.Snapshot = h.staged(h.index.With(gone, nil))
 	affected := map[string]bool{}
-	for path, key := range keysOf(scope, names) {
+	for path, key := range keysOf(scope, names, (*project.Snapshot).Plan) {
 		affected[path] = before[path] != key
 	}
 	return affected
