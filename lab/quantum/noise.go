@@ -45,15 +45,18 @@ func (n noiseTrial) String() string {
 		headings = append(headings, fmt.Sprintf("p = %v", level), "Share lost")
 	}
 	table := newTable(headings...)
-	for _, model := range n[0].models {
+	cells := func(model string) []string {
 		accuracies := func(board *scoreboard) []float64 {
 			return measure(board.confusions(model, board.classes...), metrics.Confusion.Accuracy)
 		}
-		row := []string{model, spread(accuracies(n[0]))}
+		row := []string{spread(accuracies(n[0]))}
 		for _, board := range n[1:] {
 			lost := 1 - stat.Mean(accuracies(board), nil)/stat.Mean(accuracies(n[0]), nil)
 			row = append(row, spread(accuracies(board)), fmt.Sprintf("%.1f%%", 100*lost))
 		}
+		return row
+	}
+	for _, row := range byModel(n[0].models, cells) {
 		table.add(row...)
 	}
 	return table.String()

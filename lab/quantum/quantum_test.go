@@ -115,7 +115,7 @@ func TestScoreboardPoolsClassesAndSeeds(t *testing.T) {
 		board.record("model", "first", []bool{true, true, false}, []bool{true, false, false})
 		board.record("model", "second", []bool{true}, []bool{true})
 	}
-	if got, want := board.summary("model", "Mean", board.meanF1), "| model | 0.667 | 1.000 | 0.750 | 0.800 |  | 0.833 |\n"; !strings.HasSuffix(got, want) {
+	if got, want := board.summary("model", "Mean", board.meanF1), "| model | 0.667 | 1.000 | 0.750 | 0.800 | 1.000 | 0.833 |\n"; !strings.HasSuffix(got, want) {
 		t.Errorf("got\n%swant the row\n%s", got, want)
 	}
 }
@@ -172,5 +172,12 @@ func TestReplaceSection(t *testing.T) {
 	}
 	if got := string(must(os.ReadFile(page))); got != "a\n<!-- x -->\nnew\n<!-- /x -->\nb\n" {
 		t.Errorf("page = %q", got)
+	}
+}
+
+func TestModelsThatTieShareARow(t *testing.T) {
+	byLength := func(model string) []string { return []string{strconv.Itoa(len(model))} }
+	if got := fmt.Sprint(byModel([]string{"a", "bb", "c"}, byLength), byModel([]string{"a", "c"}, byLength)); got != "[[a, c 1] [bb 2]] [[All 1]]" {
+		t.Errorf("got %s", got)
 	}
 }

@@ -75,9 +75,6 @@ func (s *scoreboard) measures(model string, classes ...string) []string {
 
 // mcNemar compares a model with the reference on the first seed's predictions.
 func (s *scoreboard) mcNemar(model, reference string, classes ...string) string {
-	if model == reference {
-		return ""
-	}
 	right := func(model string) (outcomes []bool) {
 		for _, class := range classes {
 			for i, predicted := range s.predictions[entry{model, class}][0] {
@@ -95,8 +92,10 @@ func (s *scoreboard) mcNemar(model, reference string, classes ...string) string 
 // summary pools the classes. It ends in one more column, which the caller fills.
 func (s *scoreboard) summary(reference, heading string, cell func(model string) string) string {
 	table := newTable(slices.Concat([]string{"Model"}, measureNames, []string{"McNemar p against " + reference, heading})...)
-	for _, model := range s.models {
-		table.add(slices.Concat([]string{model}, s.measures(model, s.classes...), []string{s.mcNemar(model, reference, s.classes...), cell(model)})...)
+	for _, row := range byModel(s.models, func(model string) []string {
+		return append(s.measures(model, s.classes...), s.mcNemar(model, reference, s.classes...), cell(model))
+	}) {
+		table.add(row...)
 	}
 	return table.String()
 }
@@ -107,8 +106,10 @@ func (s *scoreboard) perClass(reference string) string {
 	for _, class := range s.classes {
 		counts := s.confusions(reference, class)[0]
 		title := fmt.Sprintf("%s (%d / %d)", class, counts.Positives(), counts.Total())
-		for _, model := range s.models {
-			table.add(slices.Concat([]string{title, model}, s.measures(model, class), []string{s.mcNemar(model, reference, class)})...)
+		for _, row := range byModel(s.models, func(model string) []string {
+			return append(s.measures(model, class), s.mcNemar(model, reference, class))
+		}) {
+			table.add(append([]string{title}, row...)...)
 			title = ""
 		}
 	}

@@ -1,29 +1,30 @@
 package quantum
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"solward/models/weakness"
 )
 
 // validationReport gives each model's F1 on validation, and then the checks of the default model.
 func validationReport(trained []*trainedRule, chosen weakness.Model) string {
-	headings := []string{"Rule", "Training (true / all)", "Validation (true / all)", evidenceTitle}
-	for model := range weakness.Evidence {
-		headings = append(headings, titleOf(model))
-	}
-	scores := newTable(headings...)
-	checks := newTable("Rule", "Calibration error", "Before 0.8: evidence, model", "From 0.8: evidence, model", "Decided by opcodes", "Textbook candidates hidden")
+	scores := newTable("Rule", "Training (true / all)", "Validation (true / all)", evidenceTitle, "Models that differ")
+	checks := newTable("Rule", "Calibration error", "F1 before 0.8", "F1 from 0.8", "Decided by opcodes", "Textbook candidates hidden")
 	for _, rule := range trained {
 		data := rule.task.rule
-		row := []string{data.Rule, countLabels(data.Train), countLabels(data.Validation), fmt.Sprintf("%.3f", rule.task.evidenceAlone().f1())}
-		for _, result := range rule.fits {
-			row = append(row, fmt.Sprintf("%.3f", result.validation.f1()))
+		alone := fmt.Sprintf("%.3f", rule.task.evidenceAlone().f1())
+		var differing []string
+		for model, result := range rule.fits {
+			if f1 := fmt.Sprintf("%.3f", result.validation.f1()); f1 != alone {
+				differing = append(differing, titleOf(weakness.Model(model))+" "+f1)
+			}
 		}
-		scores.add(row...)
+		scores.add(data.Rule, countLabels(data.Train), countLabels(data.Validation), alone, cmp.Or(strings.Join(differing, ", "), "none"))
 		model := audit{rule.task, rule.fits[chosen]}
 		byOpcodes := fmt.Sprintf("%d / %d", model.decidedByOpcodes(), len(data.Validation))
 		checks.add(data.Rule, model.calibrationError(), model.byAge(false), model.byAge(true), byOpcodes, model.hiddenTextbook())
@@ -66,7 +67,7 @@ func (a audit) calibrationError() string {
 	return fmt.Sprintf("%.3f", sum/max(total, 1))
 }
 
-// byAge gives the F1 of the evidence alone and of the model on old or on modern code.
+// byAge gives the model's F1 on old or on modern code, and that of the evidence alone if it differs.
 func (a audit) byAge(modern bool) string {
 	var evidence, model tally
 	for i, example := range a.rule.Validation {
@@ -78,7 +79,10 @@ func (a audit) byAge(modern bool) string {
 	if evidence.found+evidence.missed == 0 {
 		return "no true candidate"
 	}
-	return fmt.Sprintf("%.3f, %.3f", evidence.f1(), model.f1())
+	if evidence.f1() == model.f1() {
+		return fmt.Sprintf("%.3f", model.f1())
+	}
+	return fmt.Sprintf("%.3f (evidence alone %.3f)", model.f1(), evidence.f1())
 }
 
 // decidedByOpcodes counts the candidates whose fate changes when they get random opcodes.
