@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"solward/analyzers/policy/baseline"
+	"solward/solc/project"
 )
 
 func TestComments(t *testing.T) {
@@ -210,4 +211,18 @@ func TestVersion1BaselineGoesOnAccepting(t *testing.T) {
 	b.accept(".")
 	b.write("A.sol", graded("theft_warning"))
 	b.expect(".", "A.sol:2 warning reentrancy", "A.sol stale f")
+}
+
+func TestOldFindingHidesNoWorseOne(t *testing.T) {
+	b := newBench(t, nil)
+	before := b.request(".").Scope
+	before.Snapshot = project.Disk(map[string]string{b.path("A.sol"): "pragma solidity ^0.8.0; " + graded("theft_warning")})
+	for form, want := range map[string]int{"theft_info": 0, "theft_warning": 0, "theft_error": 1, "other_info": 1} {
+		b.write("A.sol", graded(form))
+		request := b.request(".")
+		request.Before = &before
+		if report, err := b.engine.Check(t.Context(), request); err != nil || len(report.Findings) != want || report.Old != 1-want {
+			t.Errorf("%s: got %+v, %v", form, report, err)
+		}
+	}
 }

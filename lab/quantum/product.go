@@ -106,7 +106,7 @@ func (p *productRun) addNoise(trained *trainedRule) {
 		}
 		svm := trained.fits[weakness.QSVM]
 		corrected := rescaled(noisy[weakness.QSVM], svm, models.QSVM.Support)
-		recordSites(p.noise[level], "QSVM, rescaled", t.rule.Rule, sites, func(e Example) bool { return svm.calibration.Score(corrected(t.row(e))).Shown })
+		recordSites(p.noise[level], "Rescaled QSVM", t.rule.Rule, sites, func(e Example) bool { return svm.calibration.Score(corrected(t.row(e))).Shown })
 	}
 }
 

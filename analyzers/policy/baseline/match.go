@@ -53,11 +53,11 @@ func (m *matcher) pair(eligible func(Entry) bool, placeOf func(Entry) place) {
 func (m *matcher) unusedNarrowestFirst() []int {
 	var graded, ungraded []int
 	for index, entry := range m.accepted {
-		if m.used[index] {
-			continue
-		} else if entry.Grade == "" {
+		switch {
+		case m.used[index]:
+		case entry.Grade == "":
 			ungraded = append(ungraded, index)
-		} else {
+		default:
 			graded = append(graded, index)
 		}
 	}
