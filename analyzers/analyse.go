@@ -3,24 +3,28 @@ package analyzers
 import (
 	"context"
 	"fmt"
-	"slices"
+	"sync"
 
+	"solward/analyzers/detect"
 	"solward/analyzers/diag"
 	"solward/analyzers/evm"
-	"solward/analyzers/rules"
-	"solward/models/weakness"
+	"solward/analyzers/facts"
+	"solward/analyzers/rule"
 	"solward/solc"
 )
 
 // An Analysis is the outcome of one compiled unit, before settings, suppressions and the baseline apply.
+// Trial, Profiles and an Inspection's Repairs may be called at once; its contracts are for one goroutine at a time.
 type Analysis struct {
-	Contracts []*evm.Contract
-	// Candidates holds every candidate, also those that scored too low to be shown.
-	Candidates []*rules.Candidate
+	Contracts []*facts.Contract
+	// Candidates holds every candidate, also those that were dropped or that scored too low.
+	Candidates []*rule.Candidate
 	// Findings may stand in any of the user's files that the unit's contracts inherit from or call.
 	Findings []diag.Finding
 	Problems []diag.Problem
 
+	// mutex guards the facts and the mappers, which fill in as they are asked.
+	mutex   sync.Mutex
 	unit    *solc.Unit
 	mappers map[*solc.Source]*solc.Mapper
 	// compileFile, if set, supplies the libraries that proofs link and the unit has no code for.
@@ -44,87 +48,39 @@ func Analyse(unit *solc.Unit, model string) *Analysis {
 	return a
 }
 
-func findCandidates(contract *evm.Contract) []*rules.Candidate {
-	var candidates []*rules.Candidate
-	for _, rule := range rules.All {
-		candidates = append(candidates, rule.Find(contract)...)
+func (a *Analysis) addContract(compiled *solc.Contract, model string) error {
+	result, verdicts, err := detect.Run(compiled, model)
+	if result == nil {
+		return err
 	}
-	// The other entry points have been seen in code with a better source map, unless they may call a rescued function.
-	isInternal := func(function *solc.Node) bool { return function.Visibility != "external" }
-	if len(contract.Rescues) > 0 && !slices.ContainsFunc(contract.Rescues, isInternal) {
-		return slices.DeleteFunc(candidates, func(candidate *rules.Candidate) bool {
-			return !slices.Contains(contract.Rescues, candidate.Event.Entry.Function)
-		})
-	}
-	return candidates
-}
-
-func (a *Analysis) addContract(compiled *solc.Contract, model string) (err error) {
-	defer func() {
-		// A fault of ours in one contract must neither hide the others nor pass as clean.
-		if fault := recover(); fault != nil {
-			err = fmt.Errorf("internal error: %v", fault)
-		}
-	}()
-	contract := evm.Analyse(compiled)
-	a.Contracts = append(a.Contracts, contract)
-	for _, entry := range contract.Entries {
+	a.Contracts, a.Candidates = append(a.Contracts, result.Contract), append(a.Candidates, result.Candidates...)
+	for _, entry := range result.Entries {
 		if entry.Err != nil {
 			a.Problems = append(a.Problems, diag.Problem{
-				Location: a.Locate(rules.PlaceOnName(entry).Span), Contract: compiled.Name, Function: entry.Name(),
+				Location: a.Locate(rule.PlaceOnName(entry).Span), Contract: compiled.Name, Function: entry.Name(),
 				Message: fmt.Sprintf("%s was not fully analysed: %v", entry.Name(), entry.Err),
 			})
 		}
 	}
-	for _, candidate := range findCandidates(contract) {
-		a.Candidates = append(a.Candidates, candidate)
-		finding, shown, err := Score(candidate, model)
-		if err != nil {
-			return err
-		}
-		if shown {
-			a.addFinding(finding, candidate.Contract, candidate.Position, candidate.Related)
-		}
+	for _, verdict := range verdicts {
+		a.Findings = append(a.Findings, a.Place(verdict.Finding, verdict.Candidate))
 	}
-	return a.addIntents(contract)
+	return err
 }
 
-// Score turns a candidate into a finding that has no location yet, and says whether the model would show it.
-func Score(candidate *rules.Candidate, model string) (finding diag.Finding, shown bool, err error) {
-	scorer, err := weakness.Load(model)
-	if err != nil {
-		return finding, false, err
-	}
-	scorer = scorer.For(candidate.Rule.Name)
-	input := weakness.Candidate{
-		Rule: candidate.Rule.Name, Opcodes: candidate.Opcodes()[:],
-		Evidence: candidate.Evidence, EvidenceNames: candidate.Rule.Evidence,
-	}
-	score, err := scorer.Score(input)
-	if err != nil || !score.Shown {
-		return finding, false, err
-	}
-	finding = diag.Finding{Rule: input.Rule, Kind: candidate.Kind, Severity: diag.Warning, Confidence: score.Confidence, Model: scorer.Name(), Message: candidate.Message}
-	influences, err := scorer.Explain(input)
-	for _, influence := range influences {
-		finding.Influences = append(finding.Influences, diag.Influence(influence))
-	}
-	return finding, true, err
-}
-
-// addFinding gives a finding its place, and its contract's and function's names.
-func (a *Analysis) addFinding(finding diag.Finding, contract *evm.Contract, position rules.Position, related []rules.Step) {
-	finding.Location = a.Locate(position.Span)
-	finding.Contract, finding.Function = position.Names(contract)
-	finding.Inherited = position.Inherited()
-	for _, step := range related {
+// Place gives a candidate's finding its location, its path, and its contract's and function's names.
+func (a *Analysis) Place(finding diag.Finding, candidate *rule.Candidate) diag.Finding {
+	finding.Location = a.Locate(candidate.Span)
+	finding.Contract, finding.Function = candidate.Names(candidate.Contract)
+	finding.Inherited = candidate.Inherited()
+	for _, step := range candidate.Related {
 		finding.Related = append(finding.Related, diag.Step{Location: a.Locate(step.Span), Message: step.Message})
 	}
-	a.Findings = append(a.Findings, finding)
+	return finding
 }
 
 // standsFor reports whether a candidate is the finding's fault, in any of the contracts that have it.
-func standsFor(f diag.Finding, candidate *rules.Candidate) bool {
+func standsFor(f diag.Finding, candidate *rule.Candidate) bool {
 	span := candidate.Span
 	return candidate.Rule.Name == f.Rule && span.Start == f.Start && span.End == f.End && span.Source.Path == f.Path &&
 		(!f.Inherited || evm.FunctionName(candidate.Host) == f.Function)

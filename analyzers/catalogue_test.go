@@ -21,17 +21,15 @@ func TestRuleIndex(t *testing.T) {
 	want := "# Rules\n\n`solward explain RULE` prints a rule's page. A weakness is a `warning`. An intent is a power that holders\n" +
 		"should know of, so it is `info`, and a `warning` where it can trap or take their funds.\n\n| Rule | Meaning |\n|---|---|\n"
 	for _, rule := range analyzers.AllRules() {
-		folder := "rules/pages/"
-		if strings.HasPrefix(rule.Name, "intent-") {
-			folder = "intents/pages/"
-		} else if rule.Name == policy.UnusedSuppression {
+		folder := "rules/" + strings.ReplaceAll(rule.Name, "-", "") + "/"
+		if rule.Name == policy.UnusedSuppression {
 			folder = ""
 		}
 		page := fmt.Sprintf("../analyzers/%s%s.md", folder, rule.Name)
 		if _, err := os.Stat(page); err != nil {
 			t.Error(err)
 		}
-		want += fmt.Sprintf("| [`%s`](%s) | %s |\n", rule.Name, page, rule.Summary)
+		want += fmt.Sprintf("| [`%s`](%s) | %s |\n", rule.Name, page, rule.Summary())
 	}
 	if *update {
 		if err := os.WriteFile(path, []byte(want), 0o644); err != nil {

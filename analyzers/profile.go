@@ -9,6 +9,7 @@ import (
 	"github.com/ethereum/go-ethereum/core/vm"
 
 	"solward/analyzers/evm"
+	"solward/analyzers/facts"
 	"solward/solc"
 )
 
@@ -30,7 +31,7 @@ type Profile struct {
 	Incomplete bool
 
 	function *solc.Node
-	contract *evm.Contract
+	contract *facts.Contract
 }
 
 // A Share counts the instructions of one group of opcodes.
@@ -39,16 +40,18 @@ type Share struct {
 	Count int
 }
 
-var callerWords = map[evm.Access]string{
-	evm.Anyone: "anyone",
-	evm.Member: "accounts on record, which anyone can join",
-	evm.Holder: "whoever holds a right or a proof",
-	evm.Admin:  "privileged accounts only",
+var callerWords = map[facts.Access]string{
+	facts.Anyone:    "anyone",
+	facts.Member:    "accounts on record, which anyone can join",
+	facts.Holder:    "whoever holds a right or a proof",
+	facts.Appointee: "privileged accounts, which anyone can appoint",
+	facts.Admin:     "privileged accounts only",
 }
 
 // Profiles describes each function and modifier of a source that has code.
-// Like the facts that it reads, it is for one goroutine at a time; the profiles may then be shared.
 func (a *Analysis) Profiles(source *solc.Source) map[*solc.Node]*Profile {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
 	profiles := map[*solc.Node]*Profile{}
 	for _, contract := range a.Contracts {
 		if contract.Definition == nil || contract.Definition.Span.Source != source {
@@ -61,14 +64,14 @@ func (a *Analysis) Profiles(source *solc.Source) map[*solc.Node]*Profile {
 			}
 		}
 		for _, entry := range contract.Entries {
-			describeEntry(profiles, entry)
+			describeEntry(profiles, contract, entry)
 		}
 	}
 	maps.DeleteFunc(profiles, func(_ *solc.Node, profile *Profile) bool { return profile.Size == 0 })
 	return profiles
 }
 
-func newProfile(contract *evm.Contract, function *solc.Node) *Profile {
+func newProfile(contract *facts.Contract, function *solc.Node) *Profile {
 	profile := &Profile{Name: evm.FunctionName(function), Callers: "internal only", function: function, contract: contract}
 	if function.Parent.Kind == "ContractDefinition" {
 		profile.Name = function.Parent.Name + "." + profile.Name
@@ -102,14 +105,14 @@ func (p *Profile) instructions() []evm.Instruction {
 }
 
 // describeEntry credits each effect of an entry point to the functions that it happens in.
-func describeEntry(profiles map[*solc.Node]*Profile, entry *evm.Entry) {
+func describeEntry(profiles map[*solc.Node]*Profile, contract *facts.Contract, entry *evm.Entry) {
 	credit := func(event *evm.Event, note func(*Profile)) {
 		owners := []*solc.Node{entry.Function}
 		for _, level := range event.Trail() {
 			owners = append(owners, level.Function, level.Owner())
 		}
 		for _, owner := range owners {
-			if profile := profiles[owner]; profile != nil && profile.contract == entry.Contract {
+			if profile := profiles[owner]; profile != nil && profile.contract == contract {
 				note(profile)
 				profile.Incomplete = profile.Incomplete || entry.Err != nil
 				if owner != entry.Function && entry.Kind != evm.Internal && owner.Visibility != "public" {
@@ -127,7 +130,7 @@ func describeEntry(profiles map[*solc.Node]*Profile, entry *evm.Entry) {
 	for _, call := range entry.Calls {
 		credit(&call.Event, func(profile *Profile) { addOnce(&profile.Calls, describeCall(call)) })
 	}
-	if profile := profiles[entry.Function]; profile != nil && profile.contract == entry.Contract {
+	if profile := profiles[entry.Function]; profile != nil && profile.contract == contract {
 		describeCallers(profile, entry)
 	}
 }
@@ -143,11 +146,11 @@ func describeCallers(profile *Profile, entry *evm.Entry) {
 		profile.Callers = "nobody, as it always reverts"
 		return
 	}
-	access := entry.Access()
+	access := profile.contract.EntryAccess(entry)
 	profile.Callers = callerWords[access]
 	for _, branch := range entry.Branches {
 		trail := branch.Trail()
-		if access != evm.Anyone && branch.Check && len(trail) > 0 && entry.Contract.AccessOf(branch.Condition) >= access {
+		if access != facts.Anyone && branch.Check && len(trail) > 0 && profile.contract.ConditionGuard(entry, branch.Condition).Access >= access {
 			addOnce(&profile.Checks, quote(cmp.Or(trail[0].Node.Child("condition"), trail[0].Node).Span))
 		}
 	}

@@ -31,17 +31,18 @@ type TrialResult struct {
 }
 
 // Trial prepares the search for a finding's proof. It returns nil if the rule has no proofs.
-// It is quick, and like all that reads the Analysis, for one goroutine at a time.
 func (a *Analysis) Trial(finding diag.Finding) *Trial {
-	if !proof.Covers(finding.Rule) {
-		return nil
-	}
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
 	trial := &Trial{link: a.link}
 	for _, candidate := range a.Candidates {
 		if !standsFor(finding, candidate) {
 			continue
 		}
-		next := attempt{task: proof.Prepare(candidate), contract: a.Locate(candidate.Contract.Definition.NameSpan)}
+		next := attempt{task: candidate.Prepare(), contract: a.Locate(candidate.Contract.Definition.NameSpan)}
+		if next.task == nil {
+			continue
+		}
 		for _, entry := range candidate.Contract.Entries {
 			place := next.contract
 			if entry.Function != nil && entry.Function.NameSpan.Source != nil {

@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"solward/analyzers"
 	"solward/analyzers/fix"
 	"solward/solc/project"
 )
@@ -70,11 +71,10 @@ func (s *server) repairsOf(ctx context.Context, r *report, m *mark) ([]fix.Fix, 
 	defer cancel()
 	defer context.AfterFunc(r.job.ctx, cancel)()
 
-	finding := m.Finding
+	search := r.outcome.Repairs(m.Finding)
 	s.mutex.Unlock()
 	err := s.guard(func() (err error) {
-		before := fix.Outcome{Findings: r.outcome.Findings, Problems: r.outcome.Problems}
-		repairs, err = fix.Repairs(ctx, r.outcome.Unit, before, finding, s.checker(r.job))
+		repairs, err = search.Run(ctx, s.inspector(r.job))
 		return err
 	})
 	s.mutex.Lock()
@@ -84,16 +84,12 @@ func (s *server) repairsOf(ctx context.Context, r *report, m *mark) ([]fix.Fix, 
 	return repairs, err
 }
 
-// checker analyses other texts of a job's file, among the same buffers.
-func (s *server) checker(j *job) fix.Checker {
-	return func(ctx context.Context, text string) (fix.Outcome, error) {
+// inspector analyses other texts of a job's file, among the same buffers.
+func (s *server) inspector(j *job) analyzers.Inspector {
+	return func(ctx context.Context, text string) (*analyzers.Inspection, error) {
 		texts := textsOf(j.documents)
 		texts[j.document.path] = text
-		inspection, err := s.engine.Inspect(ctx, project.Disk(texts), j.roots, j.document.path)
-		if err != nil {
-			return fix.Outcome{}, err
-		}
-		return fix.Outcome{Findings: inspection.Findings, Problems: inspection.Problems}, nil
+		return s.engine.Inspect(ctx, project.Disk(texts), j.roots, j.document.path)
 	}
 }
 

@@ -72,7 +72,7 @@ func (s *server) startProofs(open *file) {
 	})
 }
 
-// prove is the only reader of the report's analysis once that is accepted, and the only writer of its findings.
+// prove is the only writer of a report's findings once that is accepted.
 func (s *server) prove(open *file, r *report, m *mark) error {
 	trial := r.outcome.Analysis.Trial(m.Finding)
 	if trial == nil {

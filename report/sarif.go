@@ -9,6 +9,7 @@ import (
 
 	"solward/analyzers"
 	"solward/analyzers/diag"
+	"solward/analyzers/rule"
 )
 
 const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
@@ -51,11 +52,11 @@ func asSARIF(report *analyzers.Report, options Options) object {
 	}}}
 }
 
-func sarifRule(rule analyzers.RuleInfo) object {
+func sarifRule(rule *rule.Rule) object {
 	return object{
 		"id":                   rule.Name,
-		"shortDescription":     object{"text": rule.Summary},
-		"fullDescription":      object{"text": rule.Summary},
+		"shortDescription":     object{"text": rule.Summary()},
+		"fullDescription":      object{"text": rule.Summary()},
 		"help":                 object{"text": rule.Page, "markdown": rule.Page},
 		"defaultConfiguration": object{"level": sarifLevels[rule.Severity]},
 		"properties":           object{"tags": []string{"security", "solidity"}, "security-severity": securitySeverities[rule.Severity]},

@@ -93,7 +93,7 @@ func TestSARIFKeepsTheGravestWithinGitHubsLimits(t *testing.T) {
 		t.Errorf("got %d results, starting with level %s", len(results), results[0]["level"])
 	}
 	for _, rule := range analyzers.AllRules() {
-		if rule.Summary == "" || len(rule.Summary) > 1024 || rule.Page == "" {
+		if rule.Summary() == "" || len(rule.Summary()) > 1024 || rule.Page == "" {
 			t.Errorf("GitHub needs help and a description of at most 1,024 characters for %s", rule.Name)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"solward/analyzers"
 	"solward/analyzers/diag"
 	"solward/analyzers/policy"
+	"solward/analyzers/rule"
 	"solward/solc"
 )
 
@@ -91,7 +92,7 @@ func WriteProblems(out io.Writer, problems []diag.Problem, options Options) {
 }
 
 // WritePage writes a rule's page, followed by the ways to silence the rule.
-func WritePage(out io.Writer, rule analyzers.RuleInfo, color bool) error {
+func WritePage(out io.Writer, rule *rule.Rule, color bool) error {
 	p := &printer{Options: Options{Color: color}}
 	page := strings.TrimSpace(rule.Page)
 	if rule.Name != policy.UnusedSuppression {

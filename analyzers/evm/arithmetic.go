@@ -29,11 +29,15 @@ func spells(op Op, operator string) bool {
 	return operator == "**"
 }
 
-// recordArithmetic notes a Mod, and an operator that compiled to a bare opcode. Checked arithmetic runs in
+// recordArithmetic notes a Div, a Mod, and an operator that compiled to a bare opcode. Checked arithmetic runs in
 // the compiler's helpers and address arithmetic maps to other syntax, so neither gets here.
 func (m *machine) recordArithmetic(op Op, x, y, result *Term) {
 	if op == Mod || op == Op(vm.SMOD) {
 		m.record(&Operation{Op: Mod, Left: x, Right: y, Result: result})
+	}
+	// Dividing a storage word only moves a packed field down.
+	if (op == Div || op == Op(vm.SDIV)) && !x.word && result != x {
+		m.record(&Operation{Op: Div, Left: x, Right: y, Result: result})
 	}
 	if op != Add && op != Sub && op != Mul && op != Exp {
 		return
@@ -48,6 +52,21 @@ func (m *machine) recordArithmetic(op Op, x, y, result *Term) {
 	}
 	if bits, signed, ok := IntegerType(node.Type); ok {
 		m.record(&Operation{Op: op, Left: x, Right: y, Result: result, Bits: bits, Signed: signed})
+	}
+}
+
+// recordDiscard notes a statement that computes a value and drops it.
+func (m *machine) recordDiscard(pop *Instruction, value *Term) {
+	span := pop.Span
+	if span.Source == nil || value.Op == Const || !strings.HasPrefix(span.Source.Text[span.End:], ";") {
+		return
+	}
+	node := m.syntax(m.instruction)
+	if node == nil || node.Parent == nil || node.Parent.Kind != "ExpressionStatement" || m.instructions[m.instruction-1].Op == vm.POP {
+		return
+	}
+	if node.Kind == "BinaryOperation" || node.Kind == "FunctionCall" || node.Operator == "!" {
+		m.record(&Operation{Op: Discard, Result: value})
 	}
 }
 

@@ -14,7 +14,7 @@ const (
 )
 
 func (e *Entry) eventsCost() int {
-	return eventCost * (len(e.Reads) + len(e.Writes) + len(e.Calls) + len(e.Operations)/4)
+	return eventCost * (len(e.Reads) + len(e.Writes) + len(e.Calls) + (len(e.Operations)+len(e.Logs))/8)
 }
 
 // afford charges the entry point's contract for some work, and reports whether the analysis may go on.

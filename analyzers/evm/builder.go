@@ -14,8 +14,9 @@ const (
 )
 
 type termKey struct {
-	op           Op
-	extra        int
+	op Op
+	// variant tells apart terms that have the same operands, such as hashes of different sizes.
+	variant      int
 	a, b, detail *Term
 }
 
@@ -23,6 +24,8 @@ type termKey struct {
 type builder struct {
 	// lookups counts how often memory or storage was followed through a meeting of paths.
 	lookups int
+	// peeking is set while memory is read on behalf of the analysis, and not of the code.
+	peeking bool
 
 	count      int
 	terms      map[termKey]*Term
@@ -30,6 +33,7 @@ type builder struct {
 	fields     map[termKey]*Term
 	variables  map[variableKey]*Variable
 	immutables map[*solc.Node]*Term
+	layouts    map[*Term]*wordLayout
 	zero, one  *Term
 }
 
@@ -40,6 +44,7 @@ func newBuilder() *builder {
 		fields:     map[termKey]*Term{},
 		variables:  map[variableKey]*Variable{},
 		immutables: map[*solc.Node]*Term{},
+		layouts:    map[*Term]*wordLayout{},
 	}
 	b.zero, b.one = b.number(0), b.number(1)
 	return b
@@ -76,7 +81,7 @@ func (b *builder) intern(key termKey) *Term {
 		return t
 	}
 	t := b.fresh(key.op, ownSources(key.op), wordBits)
-	t.Detail, t.extra, t.operands = key.detail, key.extra, [2]*Term{key.a, key.b}
+	t.Detail, t.operands = key.detail, [2]*Term{key.a, key.b}
 	for i, arg := range t.operands {
 		if arg != nil {
 			t.Args = t.operands[:i+1]
@@ -133,7 +138,7 @@ func ownSources(op Op) Sources {
 	case vm.GAS:
 		return FromGas
 	case vm.CHAINID, vm.GASPRICE, vm.BASEFEE, vm.BLOBBASEFEE, vm.BLOBHASH, vm.EXTCODESIZE, vm.EXTCODEHASH, vm.MSIZE:
-		return fromChain
+		return FromChain
 	}
 	return 0
 }
@@ -142,7 +147,7 @@ func ownSources(op Op) Sources {
 func (t *Term) width() int {
 	a, b := t.operands[0], t.operands[1]
 	switch t.Op {
-	case Less, Op(vm.SLT), Equal, IsZero:
+	case Less, SignedLess, Equal, IsZero:
 		return 1
 	case Caller, Origin, This, Op(vm.COINBASE):
 		return addressBits
@@ -184,14 +189,29 @@ func (b *builder) mix(parts ...*Term) *Term {
 // hash returns the Keccak hash of size bytes that hold the parts. The last part stays an operand of its
 // own, because that is where a mapping's slot goes.
 func (b *builder) hash(parts []*Term, size int) *Term {
-	if len(parts) < 2 {
-		return b.intern(termKey{op: Hash, extra: size, a: b.mix(parts...)})
+	key := termKey{op: Hash, variant: size}
+	if last := len(parts) - 1; last < 1 {
+		key.a = b.mix(parts...)
+	} else {
+		key.a, key.b = b.mix(parts[:last]...), parts[last]
 	}
-	last := len(parts) - 1
-	return b.intern(termKey{op: Hash, extra: size, a: b.mix(parts[:last]...), b: parts[last]})
+	t := b.intern(key)
+	t.Size = size
+	return t
 }
 
-func (b *builder) input(offset *Term) *Term { return b.intern(termKey{op: Input, detail: offset}) }
+// input returns a word of calldata. One that is counted from the end is no argument: a forwarder appends the caller's
+// address there, and a clone its immutable values.
+func (b *builder) input(offset *Term) *Term {
+	t := b.intern(termKey{op: Input, detail: offset})
+	if base, _ := b.split(offset); base != nil && base.Op == Sub && base.Args[0].Op == Op(vm.CALLDATASIZE) {
+		t.Sources = FromImmutable
+		if base == offset && base.Args[1].Is(addressBits/8) {
+			t.Sources = FromCaller
+		}
+	}
+	return t
+}
 
 func (b *builder) element(value, address *Term) *Term {
 	return b.intern(termKey{op: Element, a: value, detail: address})

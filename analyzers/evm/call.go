@@ -5,31 +5,10 @@ import (
 
 	"github.com/ethereum/go-ethereum/core/vm"
 	"github.com/ethereum/go-ethereum/params"
-	"github.com/holiman/uint256"
-)
-
-// The selectors of the token standards that the analyses recognise.
-const (
-	SelectorTransfer            = 0xa9059cbb // transfer(address,uint256)
-	SelectorTransferFrom        = 0x23b872dd // transferFrom(address,address,uint256)
-	SelectorApprove             = 0x095ea7b3 // approve(address,uint256)
-	SelectorBalanceOf           = 0x70a08231 // balanceOf(address)
-	SelectorTotalSupply         = 0x18160ddd // totalSupply()
-	SelectorAllowance           = 0xdd62ed3e // allowance(address,address)
-	SelectorDecimals            = 0x313ce567 // decimals()
-	SelectorOwnerOf             = 0x6352211e // ownerOf(uint256)
-	SelectorOwner               = 0x8da5cb5b // owner()
-	selectorCanCall             = 0xb7009613 // DSAuthority's canCall(address,address,bytes4)
-	selectorSafeTransfer721     = 0x42842e0e // safeTransferFrom(address,address,uint256)
-	selectorSafeTransfer721Data = 0xb88d4fde // safeTransferFrom(address,address,uint256,bytes)
-	selectorSafeTransfer1155    = 0xf242432a // safeTransferFrom(address,address,uint256,uint256,bytes)
-	selectorSafeBatch1155       = 0x2eb2c2d6 // safeBatchTransferFrom(address,address,uint256[],uint256[],bytes)
 )
 
 const (
-	selectorBytes = 4
-	// maxArguments bounds how many words of a call's input are read.
-	maxArguments   = 6
+	selectorBytes  = 4
 	lastPrecompile = 0x100
 	ecrecover      = 1
 )
@@ -40,15 +19,28 @@ type Call struct {
 	Op vm.OpCode
 	// Target and Gas are nil for a creation.
 	Target, Value, Gas *Term
-	// Selector is set if HasSelector is, and Args then holds the first words after it.
+	// Selector is set if HasSelector is.
 	Selector    uint32
 	HasSelector bool
-	Args        []*Term
 	// Data is made of the whole input, and is the constant 0 if there is none.
 	Data *Term
 	// Success is the status that the opcode leaves, or the new address.
 	Success *Term
 	*Usage
+
+	input callInput
+	// arguments holds the input as it was decoded for a signature, and callee is set once it is resolved.
+	arguments map[string][]Argument
+	callee    *callee
+	// returned is set if the callee was interpreted too.
+	returned *callInput
+}
+
+// A callInput is a range of memory at some moment.
+type callInput struct {
+	memory *memory
+	start  address
+	size   *Term
 }
 
 // Usage says whether the code looks at the outcome of a call.
@@ -89,43 +81,26 @@ func (c *Call) IsDelegate() bool { return c.Op == vm.DELEGATECALL || c.Op == vm.
 // SendsEther reports whether the call's value can be above zero.
 func (c *Call) SendsEther() bool { return !c.Value.Is(0) }
 
+// IsRecovery reports whether the call is ecrecover.
+func (c *Call) IsRecovery() bool { return c.Target.Is(ecrecover) }
+
 // HasOnlyStipend reports whether the callee gets too little gas to write storage, as with transfer and send.
-func (c *Call) HasOnlyStipend() bool {
-	return c.Gas != nil && c.Bounds().Max(c.Gas).LtUint64(params.CallStipend+1)
-}
+func (c *Call) HasOnlyStipend() bool { return c.Gas != nil && isStipend(c.Gas) }
 
-// A Payment moves Ether or tokens.
-type Payment struct {
-	// Token is nil for Ether. From is nil when the contract pays out of its own holdings.
-	Token, From, To, Amount *Term
-}
-
-// Payment returns what the call moves, if it sends Ether or is a standard token transfer.
-func (c *Call) Payment() (Payment, bool) {
-	if c.Op != vm.CALL {
-		return Payment{}, false
+func isStipend(gas *Term) bool {
+	switch {
+	case gas.Op == Mul && gas.Args[0].Bits == 1:
+		return isStipend(gas.Args[1])
+	case gas.Op == Choice:
+		return isStipend(gas.Args[0]) && isStipend(gas.Args[1])
 	}
-	switch c.Selector {
-	case SelectorTransfer:
-		if len(c.Args) >= 2 {
-			return Payment{Token: c.Target, To: c.Args[0], Amount: c.Args[1]}, true
-		}
-	case SelectorTransferFrom, selectorSafeTransfer721, selectorSafeTransfer721Data, selectorSafeTransfer1155, selectorSafeBatch1155:
-		if len(c.Args) >= 3 {
-			payment := Payment{Token: c.Target, From: c.Args[0], To: c.Args[1], Amount: c.Args[2]}
-			if payment.From.Bare().Op == This {
-				payment.From = nil
-			}
-			return payment, true
-		}
-	}
-	return Payment{To: c.Target, Amount: c.Value}, c.SendsEther()
+	return gas.Op == Const && gas.Value.LtUint64(params.CallStipend+1)
 }
 
-// NotifiesRecipient reports whether the call is an NFT transfer, which by its standard calls the recipient.
-func (c *Call) NotifiesRecipient() bool {
-	_, pays := c.Payment()
-	return pays && c.HasSelector && !c.SendsEther() && c.Selector != SelectorTransfer && c.Selector != SelectorTransferFrom
+// Result returns one word of what the call returned.
+func (c *Call) Result(index int) *Term {
+	b := c.Entry.Contract.builder
+	return b.result(c, b.number(index*wordBytes))
 }
 
 type callSite struct {
@@ -168,10 +143,13 @@ func (m *machine) call(op vm.OpCode) {
 	if op == vm.CALL || op == vm.CALLCODE {
 		call.Value = m.pop()
 	}
-	input, inputSize := m.locate(m.pop()), sizeOf(m.pop())
+	call.input = m.popInput()
 	output, outputSize := m.pop(), m.pop()
-	if inputSize > 0 {
-		m.decodeInput(call, input, inputSize)
+	if size := sizeOf(call.input.size); size > 0 {
+		call.Data = m.mix(m.parts(call.input.memory, call.input.start, size)...)
+		if size >= selectorBytes && !call.IsPrecompile() {
+			call.Selector, call.HasSelector = m.selectorIn(m.read(call.input.memory, call.input.start).Bare())
+		}
 	}
 	m.state.lastCall = call
 	m.copyIn(output, outputSize, func(distance *Term) *Term { return m.result(call, distance) })
@@ -181,42 +159,10 @@ func (m *machine) call(op vm.OpCode) {
 	m.push(call.Success)
 }
 
-func (m *machine) decodeInput(call *Call, input address, size int) {
-	memory := *m.memoryFor(input)
-	call.Data = m.mix(m.parts(memory, input, size)...)
-	if call.IsPrecompile() {
-		return
-	}
-	if call.Selector, call.HasSelector = m.selectorAt(memory, input); !call.HasSelector {
-		return
-	}
-	for offset := selectorBytes; offset+wordBytes <= size && len(call.Args) < maxArguments; offset += wordBytes {
-		call.Args = append(call.Args, m.read(memory, m.locate(m.binary(Add, input.term, m.number(offset)))))
-	}
-}
-
-// selectorAt returns the four bytes at an address, if the newest write that covers them makes them constant.
-func (b *builder) selectorAt(m *memory, start address) (uint32, bool) {
-	for ; m.mayHold(start.object); m = m.previous {
-		distance := start.offset - m.at.offset
-		if m.condition != nil || m.at.object != start.object || !m.at.exact && m.source == nil || distance < 0 || distance >= m.size {
-			continue
-		}
-		word := m.value
-		if m.source != nil {
-			word, distance = m.source(b.number(distance)).Bare(), 0
-		}
-		if word.Op == Or {
-			// abi.encodeWithSelector merges the selector into the word that starts the first argument.
-			word = word.Args[1]
-		}
-		if word.Op != Const || distance > wordBytes-selectorBytes {
-			return 0, false
-		}
-		selector := uint32(new(uint256.Int).Rsh(&word.Value, uint(8*(wordBytes-selectorBytes-distance))).Uint64())
-		return selector, selector != 0
-	}
-	return 0, false
+// popInput takes an address and a size from the stack.
+func (m *machine) popInput() callInput {
+	start := m.locate(m.pop())
+	return callInput{*m.memoryFor(start), start, m.pop()}
 }
 
 // result returns the word at a position of what a call returned.
@@ -224,13 +170,19 @@ func (b *builder) result(call *Call, position *Term) *Term {
 	if call == nil {
 		return b.unknown()
 	}
-	if call.IsPrecompile() && !call.Target.Is(ecrecover) {
+	if call.returned != nil {
+		return b.reader(call.returned.memory, call.returned.start.term)(position)
+	}
+	if call.IsPrecompile() && !call.IsRecovery() {
 		return b.hash([]*Term{call.Data, position}, 0)
 	}
-	offset, _ := position.Small()
-	t := b.intern(termKey{op: Result, extra: offset, detail: call.Success})
-	t.Call, t.Sources = call, FromCall
-	if call.Target.Is(ecrecover) {
+	index := Computed
+	if offset, isFixed := position.Small(); isFixed {
+		index = offset / wordBytes
+	}
+	t := b.intern(termKey{op: Result, variant: index, detail: call.Success})
+	t.Call, t.Sources, t.Index = call, FromCall, index
+	if call.IsRecovery() {
 		t.Sources |= FromSigner
 	}
 	return t
@@ -239,6 +191,9 @@ func (b *builder) result(call *Call, position *Term) *Term {
 func (b *builder) resultSize(call *Call) *Term {
 	if call == nil {
 		return b.zero
+	}
+	if call.returned != nil {
+		return call.returned.size
 	}
 	t := b.intern(termKey{op: ResultSize, detail: call.Success})
 	t.Call, t.Sources = call, FromCall

@@ -112,18 +112,28 @@ func (b *builder) decide(term *Term, known *Condition, depth int) *Term {
 }
 
 // divergence describes what a path learnt after shared: its first condition, and the And of the later ones.
-// The compiler's own checks are left out, so that merged conditions stay small.
+// The compiler's own checks are left out, so that merged conditions stay small, unless they say who the caller is.
 func (b *builder) divergence(c, shared *Condition) (first, rest *Term) {
 	first, rest = b.one, b.one
 	for ; c != shared; c = c.previous {
 		switch {
 		case c.previous == shared:
 			first = c.Term
-		case !c.implied && (c.Branch == nil || !c.Branch.Generated):
+		case !c.implied && (c.Branch == nil || !c.Branch.Generated || c.Term.readsCallersShare()):
 			rest = b.and(c.Term, rest)
 		}
 	}
 	return first, rest
+}
+
+// readsCallersShare reports whether a record of the caller under some other key, such as an allowance, flows into the term.
+func (t *Term) readsCallersShare() bool {
+	for place := range t.Places() {
+		if len(place.Keys) > 1 && place.KeyedBy(FromCaller) {
+			return true
+		}
+	}
+	return false
 }
 
 // join returns what holds where two paths meet, and the condition that tells the first path from the second.

@@ -17,11 +17,10 @@ type Contract struct {
 	// Variables holds the storage that any entry point touches, in order of first use.
 	Variables []*Variable
 
-	builder   *builder
-	runtime   *program
-	pushed    map[*program][]*Term
-	blocksOf  map[*solc.Node]*ownedBlocks
-	authority *authority
+	builder  *builder
+	runtime  *program
+	pushed   map[*program][]*Term
+	blocksOf map[*solc.Node]*ownedBlocks
 	// spent counts the work against the budget of a contract without source.
 	spent int
 }
@@ -31,12 +30,12 @@ func Analyse(compiled *solc.Contract) *Contract {
 	c := &Contract{
 		Contract: compiled,
 		builder:  newBuilder(),
-		runtime:  newProgram(compiled.Runtime),
+		runtime:  newProgram(compiled.Runtime, compiled.Definition),
 		pushed:   map[*program][]*Term{},
 		blocksOf: map[*solc.Node]*ownedBlocks{},
 	}
 	if compiled.Creation != nil {
-		if creation := newProgram(compiled.Creation); len(creation.blocks) > 0 {
+		if creation := newProgram(compiled.Creation, compiled.Definition); len(creation.blocks) > 0 {
 			c.add(&Entry{Kind: Constructor, Function: c.special("constructor"), program: creation}, &creation.blocks[0], nil, nil)
 		}
 	}
@@ -45,7 +44,6 @@ func Analyse(compiled *solc.Contract) *Contract {
 		c.addUnreached()
 	}
 	c.indexVariables()
-	c.authority = newAuthority(c)
 	return c
 }
 
@@ -80,7 +78,7 @@ func (c *Contract) addDispatched() {
 		kind = Internal
 	}
 	misses := map[*block]*block{}
-	for _, r := range p.routes() {
+	for _, r := range p.routes {
 		modifier, isWrapper := c.Wrappers[r.selector]
 		if _, declared := c.Signatures[r.selector]; !declared && !isWrapper && c.Definition != nil {
 			continue
@@ -168,7 +166,8 @@ func (c *Contract) add(entry *Entry, start *block, misses map[*block]*block, inp
 	}
 	m := &machine{
 		builder: c.builder, graph: g, entry: entry, inputSize: inputSize, pushed: c.pushed[p],
-		usages: map[callSite]*Usage{}, missing: c.builder.fresh(Unknown, FromUnknown, 1),
+		usages: map[callSite]*Usage{}, missing: c.builder.fresh(Missing, FromUnknown, 1),
+		invocations: map[*frame]*invocation{}, arguments: map[*frame][]*Term{},
 	}
 	m.interpret()
 	entry.dropReverted(g)
@@ -182,7 +181,7 @@ func (e *Entry) dropReverted(g *graph) {
 		work = append(work, exit.node)
 	}
 	for _, n := range g.nodes {
-		if n.cut {
+		if n.lost {
 			work = append(work, n)
 		}
 	}
@@ -204,6 +203,8 @@ func (e *Entry) dropReverted(g *graph) {
 	}
 	e.Writes = slices.DeleteFunc(e.Writes, func(w *Write) bool { return !commits[w.node.id] })
 	e.Calls = slices.DeleteFunc(e.Calls, func(c *Call) bool { return !commits[c.node.id] })
+	e.Logs = slices.DeleteFunc(e.Logs, func(l *Log) bool { return !commits[l.node.id] })
+	e.CopyWrites = slices.DeleteFunc(e.CopyWrites, func(w *CopyWrite) bool { return !commits[w.node.id] })
 	e.Operations = slices.DeleteFunc(e.Operations, func(o *Operation) bool { return !commits[o.node.id] })
 }
 

@@ -93,9 +93,9 @@ func TestCallsAreDecoded(t *testing.T) {
 	for _, pragma := range series {
 		contract := analyse(t, "pragma solidity "+pragma+";"+body)
 		for _, name := range []string{"direct", "encoded", "yul"} {
-			payment, ok := entryNamed(t, contract, name).Calls[0].Payment()
-			if !ok || !payment.To.IsSender() || payment.Amount.Bare().Op != evm.Input || !payment.Token.From(evm.FromInput) {
-				t.Errorf("solc %s, %s: payment = %v", pragma, name, payment)
+			call := entryNamed(t, contract, name).Calls[0]
+			if got := fmt.Sprintf("%x%v", call.Selector, evm.Leaves(call.Arguments())); got != "a9059cbb[caller calldataload(36)]" {
+				t.Errorf("solc %s, %s: %s", pragma, name, got)
 			}
 		}
 	}
@@ -170,38 +170,6 @@ func TestOpcodesBelongToTheirFunction(t *testing.T) {
 	}
 }
 
-const guarded = `pragma solidity ^0.8.20;
-contract C {
-	address a = msg.sender; address b; uint256 x;
-	mapping(address => bool) staff; mapping(address => bool) guests; mapping(uint256 => address) holders;
-	function hire(address who) external { require(msg.sender == a); staff[who] = true; }
-	function enter() external { guests[msg.sender] = true; b = msg.sender; holders[x] = msg.sender; }
-	function byStaff() external { require(staff[msg.sender]); x = 1; }
-	function byGuest() external { require(guests[msg.sender]); x = 2; }
-	function byLast() external { require(msg.sender == b); x = 3; }
-	function byHolder(uint256 id) external { require(holders[id] == msg.sender); x = 4; }
-	function byEither() external { require(msg.sender == a || guests[msg.sender]); x = 5; }
-}`
-
-var accessOfGuarded = map[string]evm.Access{
-	"hire": evm.Admin, "enter": evm.Anyone, "byStaff": evm.Admin, "byGuest": evm.Member,
-	"byLast": evm.Incumbent, "byHolder": evm.Holder, "byEither": evm.Member,
-}
-
-func TestAccessIsDerivedFromWriters(t *testing.T) {
-	contract := analyse(t, guarded)
-	bare := evm.Analyse(&solc.Contract{Runtime: &solc.Code{Bytes: contract.Runtime.Bytes}})
-	for name, want := range accessOfGuarded {
-		entry := entryNamed(t, contract, name)
-		if got := entry.Access(); got != want {
-			t.Errorf("%s: access %d, want %d", name, got, want)
-		}
-		if got := bare.Entry(entry.Selector).Access(); got != want {
-			t.Errorf("%s without source: access %d, want %d", name, got, want)
-		}
-	}
-}
-
 func TestExhaustedBudgetIsAnError(t *testing.T) {
 	source := "pragma solidity ^0.8.20; contract C { uint256 x; function f0() private { x++; }"
 	for i := 1; i <= 18; i++ {
@@ -243,19 +211,5 @@ func TestAConstructorThatPlacesImmutablesIsFollowedToItsEnd(t *testing.T) {
 		}`)
 	if constructor := contract.Entries[0]; len(constructor.Exits) != 1 || len(constructor.Writes) != 1 {
 		t.Errorf("the constructor has %d exits and %d writes", len(constructor.Exits), len(constructor.Writes))
-	}
-}
-
-func TestACallerComparedByXorIsAnAdmin(t *testing.T) {
-	contract := analyse(t, `pragma solidity ^0.8.20;
-		contract C {
-			address owner; uint256 rate;
-			function set(uint256 value) external {
-				assembly { if xor(caller(), sload(0)) { revert(0, 0) } }
-				rate = value;
-			}
-		}`)
-	if access := entryNamed(t, contract, "set").Access(); access != evm.Admin {
-		t.Errorf("the access is %v", access)
 	}
 }

@@ -19,8 +19,8 @@ var dispatchOpcodes = []vm.OpCode{
 	vm.CALLDATALOAD, vm.EQ, vm.LT, vm.GT, vm.ISZERO, vm.SUB, vm.XOR, vm.SHR, vm.SHL, vm.DIV, vm.AND, vm.EXP,
 }
 
-// routes recovers the dispatcher, by walking from the start of the code for as long as nothing else happens.
-func (p *program) routes() []route {
+// findRoutes recovers the dispatcher, by walking from the start of the code for as long as nothing else happens.
+func (p *program) findRoutes() []route {
 	if len(p.blocks) == 0 {
 		return nil
 	}

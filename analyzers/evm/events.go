@@ -1,6 +1,10 @@
 package evm
 
 import (
+	"cmp"
+	"iter"
+	"slices"
+
 	"github.com/ethereum/go-ethereum/core/vm"
 
 	"solward/solc"
@@ -35,13 +39,14 @@ type Entry struct {
 	// Rechecks test storage in a way that earlier conditions already decide, unless a callback changed it.
 	Rechecks   []*Branch
 	Operations []*Operation
+	Logs       []*Log
+	CopyWrites []*CopyWrite
 	Exits      []*Exit
 	// Err says why part of the entry point was not analysed.
 	Err error
 
 	program   *program
 	nodeCount int
-	gates     *gates
 }
 
 // ChangesState reports whether the entry point can write storage or make a call that can.
@@ -53,6 +58,23 @@ func (e *Entry) ChangesState() bool {
 	}
 	return len(e.Writes) > 0
 }
+
+// Events yields every event of the entry point, one kind after another.
+func (e *Entry) Events() iter.Seq[*Event] {
+	return slices.Values(slices.Concat(
+		eventsOf(e.Reads), eventsOf(e.Writes), eventsOf(e.Calls), eventsOf(e.Branches),
+		eventsOf(e.Operations), eventsOf(e.Logs), eventsOf(e.CopyWrites), eventsOf(e.Exits)))
+}
+
+func eventsOf[E interface{ base() *Event }](list []E) []*Event {
+	events := make([]*Event, len(list))
+	for i, each := range list {
+		events[i] = each.base()
+	}
+	return events
+}
+
+func (e *Event) base() *Event { return e }
 
 // An Event is one execution of an instruction.
 type Event struct {
@@ -80,6 +102,11 @@ func (e *Event) Precedes(other *Event) bool {
 		e.later = e.Entry.reachableFrom(e.node)
 	}
 	return e.later[other.node.id] && !e.Conditions.Contradicts(other.Conditions)
+}
+
+// Compare orders two events of an entry point so that each comes after those that precede it.
+func (e *Event) Compare(other *Event) int {
+	return cmp.Or(cmp.Compare(e.node.order, other.node.order), cmp.Compare(e.instruction, other.instruction))
 }
 
 // Dominates reports whether e happens on every path to other.
@@ -132,8 +159,6 @@ type Write struct {
 	Event
 	*Place
 	Value, Previous *Term
-
-	replay *Replay
 }
 
 // Change returns what the write adds to or subtracts from the previous value. At most one of the two is set.
@@ -184,16 +209,34 @@ func (b *Branch) findRequired(commits []bool) {
 }
 
 // An Operation is a computation that rules look at: unchecked arithmetic that the source spells out, a narrowing
-// Cast, a Mod, or a Hash or a read of the block's values.
+// Cast, a Div, a Mod, a Discard, or a Hash or a read of the block's values.
 type Operation struct {
 	Event
 	Op Op
-	// Right is nil for a Cast and a Hash.
+	// Right is nil for a Cast. A Hash and a Discard have only a Result.
 	Left, Right, Result *Term
 	// Bits and Signed give the declared type of the result of arithmetic or of a Cast.
 	Bits   int
 	Signed bool
 }
+
+// A Log emits an event of the contract.
+type Log struct {
+	Event
+	Topics, Data []*Term
+}
+
+// A CopyWrite assigns to a member or an element of something in memory.
+type CopyWrite struct {
+	Event
+	// Previous comes from storage if the memory is a copy of stored data.
+	Value, Previous *Term
+
+	cell *memory
+}
+
+// IsRead reports whether any later code of the entry point loads what was written.
+func (w *CopyWrite) IsRead() bool { return w.cell.read }
 
 // An Exit ends the call successfully.
 type Exit struct {

@@ -3,7 +3,6 @@ package evm
 import (
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/ethereum/go-ethereum/core/vm"
 	"github.com/ethereum/go-ethereum/params"
@@ -36,6 +35,11 @@ type frame struct {
 	// function is the innermost source function in progress: compiler helpers belong to their caller's.
 	function *solc.Node
 	stub     bool
+	// outer is the call of the same function that is already in progress, if any. recurses marks such an outer call.
+	outer    *frame
+	recurses bool
+	// selfCall is the innermost call through "this" that is in progress. It may be this frame.
+	selfCall *frame
 }
 
 // A node is a block in one calling context.
@@ -47,10 +51,10 @@ type node struct {
 	height int
 	// next holds the taken jump or only successor, then a JUMPI's fall-through. Nil stands for a failure.
 	next [2]*node
-	// unknownCall is set when the block calls through a function pointer that is not known.
-	unknownCall *frame
-	// returns marks the end of an internal function that was entered directly; cut, a recursion that is not unfolded.
-	returns, cut bool
+	// skipped is set when the block makes a call that is not unfolded: deep recursion, or a function pointer that is not known.
+	skipped *frame
+	// returns marks the end of an internal function that was entered directly.
+	returns bool
 	// lost marks a jump whose destination is not known.
 	lost bool
 
@@ -84,12 +88,18 @@ type graph struct {
 	// misses sends each selector test to its miss, for the entry points that no selector chooses.
 	misses   map[*block]*block
 	internal bool
-	err      error
+	// results holds how many stack slots a function leaves. A recursive call is waiting until that is known.
+	results map[*block]int
+	waiting map[*block][]skippedCall
+	// cases holds the made-up blocks of the calls through pointers.
+	cases map[frameKey]*block
+	err   error
 }
 
 // unfold builds the graph that starts at a block. It tracks nothing but jump labels.
 func (p *program) unfold(start *block, function *solc.Node, internal bool, misses map[*block]*block, limit int) *graph {
 	g := &graph{program: p, byKey: map[nodeKey]*node{}, frames: map[frameKey]*frame{}, misses: misses, internal: internal}
+	g.results, g.waiting, g.cases = map[*block]int{}, map[*block][]skippedCall{}, map[frameKey]*block{}
 	g.nodeFor(start, &frame{function: function}, make([]uint64, stackPadding))
 	var stack labelStack
 	for i := 0; i < len(g.nodes); i++ {
@@ -126,6 +136,10 @@ func (g *graph) nodeFor(b *block, f *frame, labels []uint64) *node {
 
 // expand finds a node's successors.
 func (g *graph) expand(n *node, stack *labelStack) {
+	if len(n.block.pointees) > 0 {
+		g.tryPointee(n)
+		return
+	}
 	target, ok := stack.run(g.program, n)
 	if !ok {
 		return
@@ -148,6 +162,10 @@ func (g *graph) expand(n *node, stack *labelStack) {
 		}
 	case op == vm.JUMP:
 		g.jump(n, destination, target.known, labels)
+	case n.block.selfCall != nil && g.enterSelf(n, labels):
+	case (op == vm.RETURN || op == vm.STOP) && n.frame.selfCall != nil:
+		call := n.frame.selfCall
+		n.next[0] = g.nodeFor(call.resume, call.parent, labels[:min(call.base, len(labels))])
 	case !g.halts(op):
 		next := g.following(n.block)
 		n.next[0] = g.nodeFor(next, n.frame, g.markOutcome(n.block, next, labels))
@@ -156,42 +174,48 @@ func (g *graph) expand(n *node, stack *labelStack) {
 
 // jump follows an unconditional jump. It is a call if the address right after it waits on the stack.
 func (g *graph) jump(n *node, destination *block, known bool, labels []uint64) {
-	for f := n.frame; f.parent != nil; f = f.parent {
+	for f := n.frame; f.parent != nil && f != f.selfCall; f = f.parent {
 		if f.resume == destination && (len(labels) <= f.base || labels[f.base] != g.address(destination)) {
 			n.next[0] = g.nodeFor(destination, f.parent, labels)
+			g.noteResults(f.callee, len(labels)-f.base)
 			return
 		}
 	}
-	resume, base := g.following(n.block), -1
-	if resume != nil {
-		base = lastIndex(labels, g.address(resume))
-	}
+	base := g.returnAddress(n, labels)
 	switch {
 	case destination != nil && base >= 0:
-		if n.cut = n.frame.depthIn(destination) > 1; !n.cut {
-			n.next[0] = g.nodeFor(destination, g.enter(n, destination, resume, base), labels)
-		}
+		g.call(n, destination, base, labels)
 	case known:
 		// A known address that is no JUMPDEST is how old compilers throw.
 		n.next[0] = g.nodeFor(destination, n.frame, labels)
 	case base >= 0:
-		n.unknownCall = &frame{base: base}
-		results := make([]uint64, resultCount(g.syntax(n.block.last)))
-		n.next[0] = g.nodeFor(resume, n.frame, append(labels[:base:base], results...))
+		g.callPointer(n, base, labels)
 	case g.internal && n.frame.parent == nil:
 		n.returns = true
 	default:
-		n.cut, n.lost = true, true
+		n.lost = true
 	}
+}
+
+// returnAddress returns the stack position of the address that follows a node's block, or -1.
+func (g *graph) returnAddress(n *node, labels []uint64) int {
+	if resume := g.following(n.block); resume != nil {
+		for i, label := range slices.Backward(labels) {
+			if label == g.address(resume) {
+				return i
+			}
+		}
+	}
+	return -1
 }
 
 func (g *graph) address(b *block) uint64 { return uint64(g.instructions[b.first].PC) }
 
-func (g *graph) enter(n *node, callee, resume *block, base int) *frame {
+func (g *graph) enter(n *node, callee *block, base int) *frame {
 	key := frameKey{n.frame, n.block.last, callee}
 	f := g.frames[key]
 	if f == nil {
-		f = &frame{parent: n.frame, call: n.block.last, callee: callee, resume: resume, base: base, function: n.frame.function}
+		f = &frame{parent: n.frame, call: n.block.last, callee: callee, resume: g.following(n.block), base: base, function: n.frame.function, selfCall: n.frame.selfCall}
 		if function := g.functionAt(callee); function != nil {
 			f.function = function
 		}
@@ -206,39 +230,4 @@ func (p *program) functionAt(b *block) *solc.Node {
 		return node
 	}
 	return nil
-}
-
-// depthIn counts the calls to a function that are in progress.
-func (f *frame) depthIn(callee *block) int {
-	depth := 0
-	for ; f != nil; f = f.parent {
-		if f.callee == callee {
-			depth++
-		}
-	}
-	return depth
-}
-
-func lastIndex(labels []uint64, label uint64) int {
-	for i, candidate := range slices.Backward(labels) {
-		if candidate == label {
-			return i
-		}
-	}
-	return -1
-}
-
-// resultCount returns how many stack slots a call expression leaves. Without syntax, one is the best guess.
-func resultCount(call *solc.Node) int {
-	switch {
-	case call == nil:
-		return 1
-	case call.Type == "tuple()":
-		return 0
-	}
-	slots := 1 + strings.Count(call.Type, "[] calldata") + strings.Count(call.Type, "bytes calldata") + strings.Count(call.Type, "string calldata")
-	if strings.HasPrefix(call.Type, "tuple(") {
-		slots += strings.Count(call.Type, ",")
-	}
-	return slots
 }

@@ -93,7 +93,7 @@ func (p *program) markOutcome(from, to *block, labels []uint64) []uint64 {
 	code := p.instructions[from.first : from.last+1]
 	if value, ok := code[len(code)-1].smallOperand(); ok && value == 1 {
 		labels[len(labels)-1] = succeeded
-	} else if n := len(code); n > 4 && code[n-4].Op == vm.DUP1 && code[n-3].Op == vm.ISZERO && slices.ContainsFunc(code, isCall) {
+	} else if n := len(code); n > 4 && code[n-4].Op == vm.DUP1 && code[n-3].Op == vm.ISZERO && (slices.ContainsFunc(code, isCall) || from.index > 0 && p.blocks[from.index-1].selfCall != nil) {
 		labels[len(labels)-1] = failed
 	}
 	return labels

@@ -60,6 +60,7 @@ func (m *machine) iterate(loop *Loop, start *state) iteration {
 	m.runAll(loop.body, loop)
 	if len(loop.header.pending) > 0 {
 		run.end = m.merge(loop.header.pending)
+		loop.Repeats = run.end.conditions
 	}
 	loop.header.pending = nil
 	for slot, changes := range loop.changes {
@@ -107,7 +108,7 @@ func (m *machine) widen(loop *Loop, entering *state, run iteration) *state {
 	for _, cell := range run.memory {
 		// What lies at the free pointer belongs to one iteration.
 		if cell.at.exact && cell.value != nil && cell.at.object != s.free {
-			value := m.carry(loop, m.read(run.start.heap, cell.at), cell.value)
+			value := m.carry(loop, m.peek(run.start.heap, cell.at), cell.value)
 			s.heap = &memory{previous: s.heap, stamp: m.count, at: cell.at, size: cell.size, value: value}
 			needed = true
 		}
@@ -146,9 +147,13 @@ func (m *machine) keepFills(s *state, run iteration) {
 			continue
 		}
 		fill := &memory{previous: s.heap, stamp: m.count, at: cell.at, size: cell.size, value: cell.value}
-		if cell.value.Op == Element && cell.value.Detail.From(FromLoop) {
-			if from := m.locate(cell.value.Detail); from.object != nil {
-				fill.value, fill.size = nil, unknownSize
+		copied := cell.value
+		if copied.Op == And && copied.Args[1].isLowMask() {
+			copied = copied.Args[0]
+		}
+		if copied.Op == Element && copied.Detail.From(FromLoop) {
+			if from := m.locate(copied.Detail); from.object != nil {
+				fill.value, fill.size = nil, Computed
 				fill.source = m.reader(run.start.heap, m.binary(Add, from.object, m.number(max(from.offset, 0))))
 			}
 		}

@@ -17,6 +17,8 @@ type state struct {
 	lastCall      *Call
 	// lastPayment identifies the newest call that can move Ether.
 	lastPayment int
+	// jumpTarget is where the last JUMP went.
+	jumpTarget *Term
 }
 
 func (s *state) clone() *state {
@@ -36,6 +38,9 @@ type machine struct {
 	usages    map[callSite]*Usage
 	// missing is the condition under which a stub returns.
 	missing *Term
+	// invocations describes each call through "this", and arguments holds those of each call that goes on to recurse.
+	invocations map[*frame]*invocation
+	arguments   map[*frame][]*Term
 	// departures lists the states that left the loops in progress.
 	departures []departure
 	runs       int
@@ -82,11 +87,11 @@ func (m *machine) step(in *Instruction) {
 	case isSwap(op):
 		stack[len(stack)-1], stack[len(stack)-effect.pops] = stack[len(stack)-effect.pops], stack[len(stack)-1]
 	case op == vm.POP:
-		m.drop(1)
+		m.recordDiscard(in, m.pop())
 	case op == vm.JUMPDEST:
 	case op >= vm.LOG0 && op <= vm.LOG4:
 		m.log(int(op - vm.LOG0))
-	case m.stepMemory(op) || m.stepWorld(op):
+	case m.stepInvoked(op) || m.stepMemory(op) || m.stepWorld(op):
 	default:
 		m.compute(Op(op), effect)
 	}
@@ -206,7 +211,7 @@ func (m *machine) stepWorld(op vm.OpCode) bool {
 
 // balance is a new value after each call that can move Ether.
 func (m *machine) balance(account *Term) *Term {
-	return m.intern(termKey{op: Op(vm.BALANCE), detail: account, extra: m.state.lastPayment})
+	return m.intern(termKey{op: Balance, detail: account, variant: m.state.lastPayment})
 }
 
 func (m *machine) loadStorage(transient bool) {
@@ -271,12 +276,15 @@ func (b *builder) assign(s *state, place *Place, value *Term) {
 	s.storage = &storage{previous: s.storage, address: place.Address, transient: place.Transient, word: word}
 }
 
-// log only matters in that it publishes the outcome of a call.
 func (m *machine) log(topics int) {
-	m.mix(m.popRange()...).markUsed(true)
+	entry := &Log{Event: m.event(), Data: m.popRange()}
 	for range topics {
-		m.pop().markUsed(true)
+		entry.Topics = append(entry.Topics, m.pop())
 	}
+	for _, value := range slices.Concat(entry.Data, entry.Topics) {
+		value.markUsed(true)
+	}
+	m.entry.Logs = append(m.entry.Logs, entry)
 }
 
 func (m *machine) exit(op vm.OpCode, values []*Term) {

@@ -1,6 +1,11 @@
 package evm
 
-import "github.com/ethereum/go-ethereum/core/vm"
+import (
+	"cmp"
+	"strings"
+
+	"github.com/ethereum/go-ethereum/core/vm"
+)
 
 // freePointerAddress is where Solidity keeps the start of unused memory.
 const freePointerAddress = 0x40
@@ -13,7 +18,7 @@ func (m *machine) stepMemory(op vm.OpCode) bool {
 	case vm.MSTORE:
 		m.storeMemory(m.pop(), m.pop(), wordBytes)
 	case vm.MSTORE8:
-		m.storeMemory(m.pop(), m.element(m.pop(), nil), 1)
+		m.storeMemory(m.pop(), m.binary(Shl, m.number(wordBits-8), m.pop()), 1)
 	case vm.KECCAK256:
 		size := sizeOf(m.state.stack[len(m.state.stack)-2])
 		m.push(m.hash(m.popRange(), size))
@@ -61,7 +66,21 @@ func (m *machine) storeMemory(at, value *Term, size int) {
 	if value.Op == Success || value.Op == Result {
 		value.markUsed(true)
 	}
-	m.write(&memory{at: m.locate(at), size: size, value: value})
+	cell := &memory{at: m.locate(at), size: size, value: value}
+	if cell.at.object != nil && m.assignsToCopy() {
+		m.entry.CopyWrites = append(m.entry.CopyWrites, &CopyWrite{Event: m.event(), Value: value, Previous: m.peek(m.state.heap, cell.at), cell: cell})
+	}
+	m.write(cell)
+}
+
+// assignsToCopy reports whether the instruction is the store of an assignment to a member or an element.
+func (m *machine) assignsToCopy() bool {
+	node := m.syntax(m.instruction)
+	if node == nil {
+		return false
+	}
+	target := cmp.Or(node.Child("leftHandSide"), node.Child("subExpression"))
+	return target != nil && (target.Kind == "MemberAccess" || target.Kind == "IndexAccess") && !strings.Contains(target.Type, " storage")
 }
 
 func (m *machine) write(cell *memory) {
@@ -106,5 +125,5 @@ func sizeOf(t *Term) int {
 	if size, ok := t.Small(); ok {
 		return size
 	}
-	return unknownSize
+	return Computed
 }

@@ -1,12 +1,8 @@
 package evm
 
 import (
-	"math"
 	"slices"
 )
-
-// unknownSize stands for the size of a range that is not constant.
-const unknownSize = math.MaxInt32
 
 // An address is a position in memory. Each allocation is an object of its own, so objects never overlap.
 type address struct {
@@ -54,7 +50,14 @@ type memory struct {
 	// condition is set instead where paths met: previous applies if it holds, and other if not.
 	condition *Term
 	other     *memory
-	known     map[*Term]*Term
+	known     map[memoryQuery]*Term
+	// read is set once the code may have loaded the value.
+	read bool
+}
+
+type memoryQuery struct {
+	address *Term
+	peeking bool
 }
 
 func (b *builder) joinMemory(condition *Term, yes, no *memory) *memory {
@@ -74,6 +77,15 @@ const maxPointerChoices = 3
 
 // read returns the word at an address.
 func (b *builder) read(m *memory, a address) *Term { return b.readChoices(m, a, maxPointerChoices) }
+
+// peek is like read, for a look that the code itself does not take.
+func (b *builder) peek(m *memory, a address) *Term {
+	defer func(before bool) { b.peeking = before }(b.peeking)
+	b.peeking = true
+	return b.read(m, a)
+}
+
+func (b *builder) noteRead(m *memory) { m.read = m.read || !b.peeking }
 
 func (b *builder) readChoices(m *memory, a address, choices int) *Term {
 	if value := b.lookUp(m, a); value != nil {
@@ -101,7 +113,7 @@ func (b *builder) readChoices(m *memory, a address, choices int) *Term {
 
 // lookUp searches the writes for an address, and returns nil if none concerns it.
 func (b *builder) lookUp(m *memory, a address) *Term {
-	// possible is a write that overlaps or has a computed position. It counts unless an exact one gave a real value.
+	// possible is a write at a computed position, or one that a computed address may meet. It counts unless an exact one gave a real value.
 	var possible *Term
 	settle := func(value *Term) *Term {
 		if possible != nil && (value == nil || value.Op == Const) {
@@ -114,27 +126,30 @@ func (b *builder) lookUp(m *memory, a address) *Term {
 		case m.condition != nil:
 			return settle(b.lookUpJoin(m, a))
 		case m.at.object != a.object:
-		case m.value != nil && m.at.term == a.term:
+		case m.value != nil && m.at.term == a.term && m.size == wordBytes:
+			b.noteRead(m)
 			return settle(m.value)
+		case a.exact && m.at.exact && m.overlapsPartly(a.offset):
+			b.noteRead(m)
+			return settle(b.splice(m, a))
 		case m.source != nil && a.offset >= m.at.offset && (!a.exact || a.offset-m.at.offset < m.size):
 			if a.exact {
 				return settle(m.source(b.number(a.offset - m.at.offset)))
 			}
 			return settle(b.element(m.source(b.zero), a.term))
-		case m.value == nil || m.value == b.zero:
-		case a.exact && m.at.exact:
-			if possible == nil && a.offset < m.at.offset+m.size && m.at.offset < a.offset+wordBytes {
+		case m.value == nil || a.exact && m.at.exact:
+		case a.exact && a.offset >= m.at.offset || !a.exact && m.at.offset >= a.offset:
+			if b.noteRead(m); possible == nil && m.value != b.zero {
 				possible = m.value
 			}
-		case possible == nil && (a.exact && a.offset >= m.at.offset || !a.exact && m.at.offset >= a.offset):
-			possible = m.value
 		}
 	}
 	return settle(nil)
 }
 
 func (b *builder) lookUpJoin(m *memory, a address) *Term {
-	value, known := m.known[a.term]
+	key := memoryQuery{a.term, b.peeking}
+	value, known := m.known[key]
 	if known {
 		return value
 	}
@@ -149,14 +164,14 @@ func (b *builder) lookUpJoin(m *memory, a address) *Term {
 		value = b.choice(m.condition, yes, no)
 	}
 	if m.known == nil {
-		m.known = map[*Term]*Term{}
+		m.known = map[memoryQuery]*Term{}
 	}
-	m.known[a.term] = value
+	m.known[key] = value
 	return value
 }
 
 // maxParts bounds how many writes make up one hashed, logged or returned range.
-const maxParts = 24
+const maxParts = 64
 
 // parts returns the values that lie in a range of memory, in order. They need not be whole or aligned words.
 func (b *builder) parts(m *memory, start address, size int) []*Term {
@@ -179,7 +194,7 @@ func (b *builder) parts(m *memory, start address, size int) []*Term {
 		if p.from >= p.to || hidden || m.value == b.zero && !m.at.exact {
 			continue
 		}
-		if m.source != nil {
+		if b.noteRead(m); m.source != nil {
 			p.value = m.source(b.number(p.from - m.at.offset))
 		}
 		covered += uncovered(p.from, min(p.to, to), func(i int) bool {

@@ -2,8 +2,11 @@ package evm
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/holiman/uint256"
 
 	"solward/solc"
 )
@@ -21,6 +24,12 @@ func (v *Variable) Name() string {
 		events = append(events, &write.Event)
 	}
 	for _, event := range events {
+		if event.Entry.program.code.Optimized || v.name == "" && event == events[len(events)-1] && event.Syntax() == nil {
+			v.name = event.Entry.Contract.nameInLayout(v)
+		}
+		if v.name != "" && event.Entry.program.code.Optimized {
+			break
+		}
 		name, isStateVariable := event.storageName()
 		if v.name == "" || isStateVariable {
 			v.name = name
@@ -36,6 +45,46 @@ func (v *Variable) Name() string {
 		return "slot " + v.Slot.String()
 	}
 	return "a computed slot"
+}
+
+// nameInLayout follows a variable's path through the declared layout, for code whose source map is too coarse to name it.
+func (c *Contract) nameInLayout(v *Variable) string {
+	if v.Slot == nil || v.Slot.Op != Const {
+		return ""
+	}
+	members := slices.DeleteFunc(slices.Clone(c.Storage), func(state solc.StorageVariable) bool { return state.Transient != v.Transient })
+	var names []string
+	slot, steps := v.Slot.Value, layoutStep.FindAllString(v.path, -1)
+	for {
+		if len(steps) > 0 && steps[0][0] == '+' {
+			distance, _ := uint256.FromDecimal(steps[0][1:]) // The path spells a number.
+			slot.Add(&slot, distance)
+			steps = steps[1:]
+		}
+		member := memberAt(members, &slot, v.offset/8, len(steps) == 0)
+		if member == nil {
+			return strings.Join(names, ".")
+		}
+		names = append(names, member.Declaration.Name)
+		slot.Sub(&slot, &member.Slot)
+		kind := member.Type
+		for ; kind.Element != nil && len(steps) > 0 && steps[0][0] != '+'; steps = steps[1:] {
+			kind, slot = kind.Element, uint256.Int{}
+		}
+		members = kind.Members
+	}
+}
+
+var layoutStep = regexp.MustCompile(`\{\}|\[\]|\+\d+`)
+
+// memberAt returns the last member that starts at or before a position.
+func memberAt(members []solc.StorageVariable, slot *uint256.Int, offset int, isWhole bool) (found *solc.StorageVariable) {
+	for i, member := range members {
+		if member.Slot.Lt(slot) || member.Slot.Eq(slot) && (member.Offset == 0 || isWhole && member.Offset <= offset) {
+			found = &members[i]
+		}
+	}
+	return found
 }
 
 // storageName reads the name of the storage that an event touches off its expression.

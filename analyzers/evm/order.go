@@ -5,6 +5,9 @@ import "slices"
 // A Loop is a cycle of the control flow, in one calling context.
 type Loop struct {
 	Parent *Loop
+	// Repeats holds when an iteration ends and the next one starts. It is nil if none does.
+	Repeats *Condition
+
 	header *node
 	// body lists, in execution order, the loop's own nodes and the headers of the loops right inside it.
 	body []*node
@@ -86,7 +89,7 @@ func (g *graph) findPredecessors() predecessorTable {
 func (g *graph) markViable() {
 	var work []*node
 	for _, n := range g.nodes {
-		if n.returns || n.cut || succeeds(g.instructions[n.block.last].Op) {
+		if n.returns || n.lost || succeeds(g.instructions[n.block.last].Op) && n.next[0] == nil {
 			work = append(work, n)
 		}
 	}

@@ -23,9 +23,11 @@ type Variable struct {
 	Reads  []*Read
 	Writes []*Write
 
-	path string
-	name string
-	bit  variableSet
+	// path spells the way from the root slot to the word, and offset is the position in that word.
+	path   string
+	offset int
+	name   string
+	bit    variableSet
 }
 
 // A Place is a variable with the mapping keys and array indexes that lead to one value, outermost first.
@@ -43,9 +45,9 @@ func (p *Place) KeyedBy(sources Sources) bool {
 	return slices.ContainsFunc(p.Keys, func(key *Term) bool { return key.From(sources) })
 }
 
-// Same reports whether the two are the very same value.
+// Same reports whether the two are one variable under keys that are Alike.
 func (p *Place) Same(other *Place) bool {
-	return p.Variable == other.Variable && p.Address == other.Address
+	return p.Variable == other.Variable && (p.Address == other.Address || len(p.Keys) > 0 && slices.EqualFunc(p.Keys, other.Keys, (*Term).Alike))
 }
 
 func (b *builder) place(address *Term, transient bool, offset, bits int) *Place {
@@ -53,7 +55,7 @@ func (b *builder) place(address *Term, transient bool, offset, bits int) *Place 
 	root, path := b.describeSlot(address, place)
 	key := variableKey{path, offset, transient}
 	if b.variables[key] == nil {
-		b.variables[key] = &Variable{Slot: root, Transient: transient, path: path, bit: variableBit(len(b.variables))}
+		b.variables[key] = &Variable{Slot: root, Transient: transient, path: path, offset: offset, bit: variableBit(len(b.variables))}
 	}
 	place.Variable = b.variables[key]
 	return place
@@ -68,11 +70,11 @@ func (b *builder) describeSlot(slot *Term, place *Place) (root *Term, path strin
 			place.Keys = append(place.Keys, slot)
 		}
 		return root, path
-	case slot.Op == Hash && len(slot.Args) == 2 && (slot.extra == 2*wordBytes || slot.extra == unknownSize) && isSlot(slot.Args[1]):
+	case slot.Op == Hash && len(slot.Args) == 2 && (slot.Size == 2*wordBytes || slot.Size == Computed) && isSlot(slot.Args[1]):
 		root, path = b.describeSlot(slot.Args[1], place)
 		place.Keys = append(place.Keys, slot.Args[0])
 		return root, path + "{}"
-	case slot.Op == Hash && len(slot.Args) == 1 && slot.extra == wordBytes && isSlot(slot.Args[0]):
+	case slot.Op == Hash && len(slot.Args) == 1 && slot.Size == wordBytes && isSlot(slot.Args[0]):
 		root, path = b.describeSlot(slot.Args[0], place)
 		return root, path + "[]"
 	case slot.Op == Add:
@@ -92,7 +94,7 @@ func (b *builder) describeSum(slot *Term, place *Place) (root *Term, path string
 		base, step = step, base
 	}
 	root, path = b.describeSlot(base, place)
-	isArrayData := base.Op == Hash && base.extra == wordBytes && len(base.Args) == 1
+	isArrayData := base.Op == Hash && base.Size == wordBytes && len(base.Args) == 1
 	if step.Op == Const && !isArrayData {
 		return root, path + "+" + step.Value.Dec()
 	}
@@ -144,9 +146,9 @@ func (b *builder) storedWord(address *Term, transient bool, since *Term) *Term {
 }
 
 func (b *builder) stored(address *Term, transient bool, since *Term, offset, bits int) *Term {
-	key := termKey{op: Stored, extra: fieldPosition(offset, bits), a: since, detail: address}
+	key := termKey{op: Stored, variant: fieldPosition(offset, bits), a: since, detail: address}
 	if transient {
-		key.extra = -key.extra
+		key.variant = -key.variant
 	}
 	t := b.terms[key]
 	if t == nil {
@@ -168,12 +170,12 @@ func (b *builder) field(word *Term, offset, bits int) *Term {
 	switch {
 	case word.Op == Stored && word.word:
 		return b.stored(word.Place.Address, word.Place.Transient, word.Detail, offset, bits)
-	case word.Op == packed && word.extra == fieldPosition(offset, bits):
+	case word.Op == packed && word.field == bitRange{offset, bits}:
 		return word.Args[1]
-	case word.Op == packed && (word.extra>>16 >= offset+bits || word.extra>>16+word.extra&0xffff <= offset):
+	case word.Op == packed && !word.field.overlaps(bitRange{offset, bits}):
 		return b.field(word.Args[0], offset, bits)
 	case word.Op == Choice:
-		key := termKey{op: Stored, extra: fieldPosition(offset, bits), a: word}
+		key := termKey{op: Stored, variant: fieldPosition(offset, bits), a: word}
 		if b.fields[key] == nil {
 			b.fields[key] = b.choice(word.Detail, b.field(word.Args[0], offset, bits), b.field(word.Args[1], offset, bits))
 		}
@@ -265,7 +267,7 @@ func (b *builder) pack(word, value *Term, offset, bits int) *Term {
 	if bits == wordBits {
 		return value
 	}
-	t := b.intern(termKey{op: packed, extra: fieldPosition(offset, bits), a: word, b: value})
-	t.word = true
+	t := b.intern(termKey{op: packed, variant: fieldPosition(offset, bits), a: word, b: value})
+	t.word, t.field = true, bitRange{offset, bits}
 	return t
 }

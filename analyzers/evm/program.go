@@ -79,6 +79,10 @@ type block struct {
 	// changes lists, as offsets from the height on entry, the older stack slots that the block may overwrite.
 	changes []int
 	stub    bool
+	// selfCall is the function that the block's last instruction calls through "this".
+	selfCall *solc.Node
+	// pointees is set on a made-up block, which tries the first of the functions that a pointer may hold.
+	pointees []*block
 }
 
 // A program is decoded code, shared by all of its entry points.
@@ -93,11 +97,16 @@ type program struct {
 	effects    *[256]stackEffect
 	syntaxAt   map[solc.Span]*solc.Node
 	// casts maps an instruction to the narrowing conversion whose argument it leaves on the stack.
-	casts []*solc.Node
+	casts  []*solc.Node
+	routes []route
+	// definition is the contract in the source, or nil. pointed holds its functions that are used as values.
+	definition *solc.Node
+	pointed    []pointee
 }
 
-func newProgram(code *solc.Code) *program {
+func newProgram(code *solc.Code, definition *solc.Node) *program {
 	p := &program{
+		definition:   definition,
 		code:         code,
 		instructions: Disassemble(code),
 		destinations: map[uint64]*block{},
@@ -110,8 +119,10 @@ func newProgram(code *solc.Code) *program {
 		if op == vm.JUMPI && p.labelWidth == 0 && i > 0 {
 			p.labelWidth = len(p.instructions[i-1].Operand)
 		}
-		if i+1 == len(p.instructions) || p.instructions[i+1].Op == vm.JUMPDEST || op == vm.JUMP || op == vm.JUMPI || p.halts(op) {
+		selfCall := p.calledThroughThis(i)
+		if i+1 == len(p.instructions) || p.instructions[i+1].Op == vm.JUMPDEST || op == vm.JUMP || op == vm.JUMPI || p.halts(op) || selfCall != nil {
 			p.blocks = append(p.blocks, p.newBlock(first, i))
+			p.blocks[len(p.blocks)-1].selfCall = selfCall
 			first = i + 1
 		}
 	}
@@ -121,6 +132,7 @@ func newProgram(code *solc.Code) *program {
 		}
 	}
 	p.findCasts()
+	p.routes = p.findRoutes()
 	return p
 }
 

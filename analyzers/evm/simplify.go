@@ -23,7 +23,7 @@ func (b *builder) binary(op Op, x, y *Term) *Term {
 	case vm.GT:
 		op, x, y = Less, y, x
 	case vm.SGT:
-		op, x, y = Op(vm.SLT), y, x
+		op, x, y = SignedLess, y, x
 	case vm.ADD, vm.MUL, vm.AND, vm.OR, vm.XOR, vm.EQ:
 		if x.Op == Const || y.Op != Const && x.id > y.id {
 			x, y = y, x
@@ -108,6 +108,9 @@ func (b *builder) simplifySub(x, y *Term) *Term {
 		return x
 	case xBase == yBase:
 		return b.binary(Sub, xOffset, yOffset)
+	case y.Op == Sub && y.Args[0] == x && x.From(fromInputSize):
+		// This is the length of a slice at the end of calldata.
+		return y.Args[1]
 	case yBase == nil && x.From(fromPointer):
 		return b.binary(Add, x, b.binary(Sub, b.zero, y))
 	}

@@ -56,7 +56,7 @@ func evaluate(t *Term, inputs [2]*uint256.Int) *uint256.Int {
 	return fold(vm.OpCode(t.Op), evaluate(t.Args[0], inputs), evaluate(t.Args[1], inputs))
 }
 
-// TestTermsAgreeWithTheEVM checks that simplifying keeps a value, and that Bits and Max bound it.
+// TestTermsAgreeWithTheEVM checks that simplifying keeps a value, and that Bits bounds it, and that its bytes make it up.
 func TestTermsAgreeWithTheEVM(t *testing.T) {
 	_ = flag.Set("rapid.checks", "3000")
 	rapid.Check(t, func(t *rapid.T) {
@@ -72,9 +72,11 @@ func TestTermsAgreeWithTheEVM(t *testing.T) {
 		if got := evaluate(term, inputs); !got.Eq(want) {
 			t.Fatalf("%v is %v, the EVM says %v", term, got, want)
 		}
-		bounds := &Bounds{builder: b, maxima: map[*Term]*uint256.Int{}}
-		if want.BitLen() > term.Bits || want.Gt(bounds.Max(term)) {
-			t.Fatalf("%v is %v, above its bounds of %d bits and %v", term, want, term.Bits, bounds.Max(term))
+		if want.BitLen() > term.Bits {
+			t.Fatalf("%v is %v, above its bound of %d bits", term, want, term.Bits)
+		}
+		if rebuilt := b.assemble(b.layoutOf(term)); !evaluate(rebuilt, inputs).Eq(want) {
+			t.Fatalf("%v is put together from its bytes as %v", term, rebuilt)
 		}
 	})
 }

@@ -2,6 +2,7 @@ package evm
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/ethereum/go-ethereum/core/vm"
@@ -16,23 +17,27 @@ type Op uint16
 // The opcodes that terms commonly hold. GT and SGT never occur: they become LT and SLT.
 // On terms of one bit, And, Or and IsZero are the logical operations.
 const (
-	Add    = Op(vm.ADD)
-	Sub    = Op(vm.SUB)
-	Mul    = Op(vm.MUL)
-	Div    = Op(vm.DIV)
-	Mod    = Op(vm.MOD)
-	Exp    = Op(vm.EXP)
-	Less   = Op(vm.LT)
-	Equal  = Op(vm.EQ)
-	IsZero = Op(vm.ISZERO)
-	And    = Op(vm.AND)
-	Or     = Op(vm.OR)
-	Shl    = Op(vm.SHL)
-	Shr    = Op(vm.SHR)
-	Hash   = Op(vm.KECCAK256)
-	This   = Op(vm.ADDRESS)
-	Caller = Op(vm.CALLER)
-	Origin = Op(vm.ORIGIN)
+	Add        = Op(vm.ADD)
+	Sub        = Op(vm.SUB)
+	Mul        = Op(vm.MUL)
+	Div        = Op(vm.DIV)
+	Mod        = Op(vm.MOD)
+	Exp        = Op(vm.EXP)
+	Less       = Op(vm.LT)
+	SignedLess = Op(vm.SLT)
+	Equal      = Op(vm.EQ)
+	IsZero     = Op(vm.ISZERO)
+	And        = Op(vm.AND)
+	Or         = Op(vm.OR)
+	Shl        = Op(vm.SHL)
+	Shr        = Op(vm.SHR)
+	Hash       = Op(vm.KECCAK256)
+	// Balance is the Ether of the account in Detail. It is another term after each call that can move Ether.
+	Balance   = Op(vm.BALANCE)
+	CallValue = Op(vm.CALLVALUE)
+	This      = Op(vm.ADDRESS)
+	Caller    = Op(vm.CALLER)
+	Origin    = Op(vm.ORIGIN)
 	// Input is a word of calldata, or a constructor's argument; Detail is its offset.
 	Input = Op(vm.CALLDATALOAD)
 )
@@ -41,7 +46,7 @@ const (
 const (
 	// Const is the number in Value.
 	Const Op = 256 + iota
-	// Stored is what Place held before the entry point wrote to it.
+	// Stored is what Place held before the entry point wrote to it or, if Detail is a call's Success, after that call.
 	Stored
 	// Choice is Args[0] if Detail holds, and Args[1] otherwise.
 	Choice
@@ -62,8 +67,11 @@ const (
 	ResultSize
 	// Unknown comes from code that is missing, or that the analysis cannot follow.
 	Unknown
-	// Cast is a narrowing conversion. It occurs in an Operation, never in a term.
+	// Missing is the condition under which a function returns whose body is not known.
+	Missing
+	// Cast is a narrowing conversion, and Discard a statement that drops its value. They occur in an Operation, never in a term.
 	Cast
+	Discard
 
 	// pointer is the address of a fresh piece of memory.
 	pointer
@@ -97,10 +105,21 @@ const (
 	FromUnknown
 	// FromLoop marks a value that differs between iterations, if only through a key or an address.
 	FromLoop
-	fromChain
+	// FromChain is the chain's identity, its fees, or some account's code.
+	FromChain
 	fromPointer
 	fromInputSize
 )
+
+// Computed stands for a size or an index that is not constant.
+const Computed = math.MaxInt32
+
+// A bitRange is a part of a word, counted from its low end.
+type bitRange struct{ offset, bits int }
+
+func (r bitRange) overlaps(other bitRange) bool {
+	return r.offset < other.offset+other.bits && other.offset < r.offset+r.bits
+}
 
 // A Term is a symbolic value. Equal values of one contract are the same *Term, across its entry points.
 type Term struct {
@@ -118,10 +137,14 @@ type Term struct {
 	Call  *Call
 	Loop  *Loop
 	Node  *solc.Node
+	// Index counts the words before a Result in all that its call returned. It is Computed if the code works it out.
+	Index int
+	// Size is the number of bytes under a Hash, or Computed.
+	Size int
 
 	id int
-	// extra is a hash's size in bytes, the position of a packed field or a result, or the payment that a balance follows.
-	extra int
+	// field is where a packed word holds its new value.
+	field bitRange
 	// word marks a whole storage word, from which fields may be cut.
 	word bool
 	// assumed is set once the term is a condition anywhere. Others need not be looked for among conditions.
@@ -181,6 +204,24 @@ func (t *Term) IsLogical() bool {
 	return (t.Op == And || t.Op == Or) && t.Args[0].Bits <= 1 && t.Args[1].Bits <= 1
 }
 
+// Conjuncts returns the conditions that an And joins, or else the condition itself.
+func (t *Term) Conjuncts() []*Term {
+	var all []*Term
+	for condition := range (*Condition)(nil).with(t, nil).All() {
+		all = append(all, condition.Term)
+	}
+	return all
+}
+
+// IsInputLength reports whether the term is the length of an array in calldata: the word that an offset in calldata points to.
+func (t *Term) IsInputLength() bool {
+	if t.Op != Input || t.Sources != FromInput {
+		return false
+	}
+	offset := t.Detail
+	return offset.Op == Add && offset.Args[0].Op == Input && offset.Args[1].Is(selectorBytes)
+}
+
 // isLowMask reports whether the term is a constant of the form 2^n - 1.
 func (t *Term) isLowMask() bool {
 	if t.Op != Const || t.Bits == 0 {
@@ -202,7 +243,8 @@ func (t *Term) powerOfTwo() (int, bool) {
 
 var opNames = map[Op]string{
 	Choice: "choice", Carried: "carried", Element: "element", Mix: "mix", Immutable: "immutable", Parameter: "parameter",
-	Success: "success", Result: "result", ResultSize: "resultsize", Unknown: "unknown", Cast: "cast", pointer: "pointer", packed: "packed",
+	Success: "success", Result: "result", ResultSize: "resultsize", Unknown: "unknown", Missing: "missing", Cast: "cast", Discard: "discard",
+	pointer: "pointer", packed: "packed",
 }
 
 func (op Op) String() string {
@@ -238,6 +280,12 @@ func (t *Term) format(depth int) string {
 		return t.Place.Name()
 	case t.Op == Choice || t.Op == Input:
 		return fmt.Sprintf("%s(%s)", t.Op, list(append([]*Term{t.Detail}, t.Args...)))
+	case t.Op == Result && t.Index != Computed:
+		return fmt.Sprintf("%s.%d", t.Call.Name(), t.Index)
+	case t.Op == Result || t.Op == Success:
+		return t.Call.Name() + "." + t.Op.String()
+	case t.Op == Immutable && t.Node != nil:
+		return t.Node.Name
 	case len(t.Args) == 0:
 		return t.Op.String()
 	}

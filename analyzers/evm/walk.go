@@ -57,15 +57,21 @@ func (m *machine) run(n *node, s *state) {
 	if n.block.stub && !s.conditions.Holds(m.missing) {
 		s.conditions = s.conditions.with(m.missing, nil)
 	}
+	if len(n.block.pointees) > 0 {
+		m.choosePointee(n)
+		return
+	}
 	for m.instruction = n.block.first; m.instruction <= n.block.last; m.instruction++ {
-		switch in := &m.instructions[m.instruction]; in.Op {
-		case vm.JUMP:
-			m.drop(1)
+		switch in := &m.instructions[m.instruction]; {
+		case in.Op == vm.JUMP:
+			s.jumpTarget = m.pop()
 			m.finishJump(n)
 			return
-		case vm.JUMPI:
+		case in.Op == vm.JUMPI:
 			m.drop(1)
 			m.branch(n, m.pop())
+			return
+		case m.instruction == n.block.last && m.stepSelfCall(n, in.Op):
 			return
 		default:
 			m.step(in)
@@ -85,10 +91,12 @@ func (m *machine) finishJump(n *node) {
 	case n.returns:
 		results := slices.DeleteFunc(slices.Clone(m.state.stack), func(t *Term) bool { return t.Op == Parameter })
 		m.exit(vm.JUMP, results)
-	case n.unknownCall != nil && next != nil:
-		m.forgetResults(n.unknownCall.base, next.height)
+	case n.skipped != nil && next != nil:
+		m.skipCall(n.skipped, next.height)
 	case n.frame.stub && next != nil && next.frame == n.frame.parent:
-		m.forgetResults(n.frame.base, next.height)
+		m.forgetResults(n.frame.base, next.height, nil)
+	case next != nil && next.frame.parent == n.frame:
+		m.enterFrame(next.frame)
 	case next != nil && next.frame == n.frame.parent:
 		for _, result := range m.state.stack[min(n.frame.base, next.height):] {
 			if result.Call != nil {
@@ -99,10 +107,11 @@ func (m *machine) finishJump(n *node) {
 	m.pass(n, 0, m.state)
 }
 
-func (m *machine) forgetResults(base, height int) {
+// forgetResults replaces a call's part of the stack by unknown values that are made of the inputs.
+func (m *machine) forgetResults(base, height int, inputs []*Term) {
 	m.state.stack = m.state.stack[:min(base, height)]
 	for len(m.state.stack) < height {
-		m.push(m.unknown())
+		m.push(m.mix(append(slices.Clip(inputs), m.unknown())...))
 	}
 }
 
@@ -124,16 +133,24 @@ func (m *machine) branch(n *node, value *Term) {
 	tested := m.truthy(value)
 	taken := m.decide(tested, m.state.conditions, decisionDepth)
 	if taken != tested && tested.From(FromStorage) && !m.inGeneratedCode() {
-		m.entry.Rechecks = append(m.entry.Rechecks, &Branch{Event: m.event(), Condition: tested})
+		recheck := &Branch{Event: m.event(), Condition: tested}
+		for side, required := range [2]*Term{m.not(tested), tested} {
+			if other := n.next[side]; other == nil || !other.viable {
+				recheck.Check, recheck.Required = true, required
+			}
+		}
+		m.entry.Rechecks = append(m.entry.Rechecks, recheck)
 	}
 	conditions := [2]*Term{taken, m.not(taken)}
 	var open [2]bool
 	for side, next := range n.next {
 		open[side] = next != nil && next.viable && conditions[side] != m.zero
 	}
-	// Memory and calldata bounds say nothing about the contract.
 	var branch *Branch
-	if taken.Op != Const && !taken.From(fromPointer|fromInputSize) && m.misses[n.block] == nil {
+	switch {
+	case taken.Op == Const || taken.From(fromPointer) || m.misses[n.block] != nil:
+		// The bounds of memory say nothing about the contract.
+	case !taken.From(fromInputSize) || m.testsInputSize(taken):
 		branch = m.recordBranch(n, conditions, open)
 	}
 	states := [2]*state{m.state, m.state}
@@ -151,8 +168,13 @@ func (m *machine) branch(n *node, value *Term) {
 	}
 }
 
+// testsInputSize tells what the source asks about the length of its input, as a forwarder's caller does, from ABI decoding.
+func (m *machine) testsInputSize(condition *Term) bool {
+	return len(m.code.Map) > 0 && m.expressionAt(m.instruction) != nil || condition.From(FromCaller)
+}
+
 func (m *machine) recordBranch(n *node, conditions [2]*Term, open [2]bool) *Branch {
-	branch := &Branch{Event: m.event(), Condition: conditions[0], Check: open[0] != open[1], Generated: m.inGeneratedCode() || m.checksIndex()}
+	branch := &Branch{Event: m.event(), Condition: conditions[0], Check: open[0] != open[1], Generated: m.inGeneratedCode() || m.checksIndex() || len(n.block.pointees) > 0}
 	for side, next := range n.next {
 		if !open[side] {
 			branch.Condition = conditions[1-side]

@@ -15,14 +15,14 @@ func base(access *solc.Node) *solc.Node {
 }
 
 // placeOf returns the variable and the fields that an expression names. It fails for a computed value.
-func placeOf(node *solc.Node) (place, bool) {
+func placeOf(node *solc.Node) (Place, bool) {
 	if variable := node.Declaration; variable != nil && variable.Kind == "VariableDeclaration" &&
 		variable.Parent.Kind != "StructDefinition" && !isGetterCall(node) {
-		return place{variable: variable}, variable.Mutability != "constant" && variable.Mutability != "immutable"
+		return Place{Variable: variable}, variable.Mutability != "constant" && variable.Mutability != "immutable"
 	}
 	if node.Kind != "IndexAccess" && node.Kind != "MemberAccess" {
 		// A call or a conditional can yield a pointer to any part of storage.
-		return place{}, node.Kind != "Identifier" && strings.Contains(node.Type, " storage")
+		return Place{}, node.Kind != "Identifier" && strings.Contains(node.Type, " storage")
 	}
 	at, ok := placeOf(base(node))
 	if node.Kind == "MemberAccess" && strings.HasPrefix(base(node).Type, "struct ") && !isAttached(node) {
@@ -47,8 +47,8 @@ func isAccount(typeName string) bool {
 		strings.HasPrefix(typeName, "contract ") && !strings.HasPrefix(typeName, "contract super ")
 }
 
-// isStoragePointer reports whether a local variable refers to storage, as it does by default before solc 0.5.
-func isStoragePointer(variable *solc.Node) bool {
+// IsStoragePointer reports whether a local variable refers to storage, as it does by default before solc 0.5.
+func IsStoragePointer(variable *solc.Node) bool {
 	kind := variable.Type
 	isReference := kind == "bytes" || kind == "string" || strings.HasSuffix(kind, "]") ||
 		strings.HasPrefix(kind, "struct ") || strings.HasPrefix(kind, "mapping(")
@@ -56,18 +56,18 @@ func isStoragePointer(variable *solc.Node) bool {
 }
 
 // pointee returns where a storage pointer leads: anywhere, unless it is set once, where it is declared.
-func pointee(pointer *solc.Node) place {
-	if value := pointer.Parent.Child("initialValue"); value != nil && !isReassigned(pointer) {
-		if at, ok := placeOf(value); ok && at.inStorage() {
+func pointee(pointer *solc.Node) Place {
+	if value := pointer.Parent.Child("initialValue"); value != nil && !IsReassigned(pointer) {
+		if at, ok := placeOf(value); ok && at.InStorage() {
 			return at
 		}
 	}
-	return place{}
+	return Place{}
 }
 
-// isReassigned reports whether a local variable itself, rather than a part of it, is ever assigned to.
-func isReassigned(variable *solc.Node) bool {
-	for node := range enclosingFunction(variable).Walk() {
+// IsReassigned reports whether a local variable itself, rather than a part of it, is ever assigned to.
+func IsReassigned(variable *solc.Node) bool {
+	for node := range EnclosingFunction(variable).Walk() {
 		if node.Declaration != variable {
 			continue
 		}
@@ -79,19 +79,4 @@ func isReassigned(variable *solc.Node) bool {
 		}
 	}
 	return false
-}
-
-// calleeOf returns what a call calls, past `{value: x}` and the older `.value(x)` and `.gas(x)`.
-func calleeOf(call *solc.Node) *solc.Node {
-	callee := call.Child("expression")
-	for {
-		switch option := callee.Child("expression"); {
-		case callee.Kind == "FunctionCallOptions":
-			callee = option
-		case callee.Kind == "FunctionCall" && option.Declaration == nil && (option.Name == "value" || option.Name == "gas"):
-			callee = option.Child("expression")
-		default:
-			return callee
-		}
-	}
 }

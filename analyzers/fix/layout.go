@@ -21,8 +21,8 @@ func indentation(text string, offset int) string {
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 }
 
-// opensLine reports whether only white space stands before the offset on its line.
-func opensLine(text string, offset int) bool {
+// OpensLine reports whether only white space stands before the offset on its line.
+func OpensLine(text string, offset int) bool {
 	return lineStart(text, offset)+len(indentation(text, offset)) == offset
 }
 
@@ -37,25 +37,25 @@ func newline(text string, offset int) string {
 	return "\n"
 }
 
-// separator returns what goes between the statement at the offset and a new neighbour.
-func separator(text string, offset int) string {
-	if opensLine(text, offset) {
+// Separator returns what goes between the statement at the offset and a new neighbour.
+func Separator(text string, offset int) string {
+	if OpensLine(text, offset) {
 		return newline(text, offset) + indentation(text, offset)
 	}
 	return " "
 }
 
-// withTrailingComment extends a statement's end over a comment that closes its line.
-func withTrailingComment(text string, end int) int {
+// WithTrailingComment extends a statement's end over a comment that closes its line.
+func WithTrailingComment(text string, end int) int {
 	if strings.HasPrefix(strings.TrimLeft(text[end:], " \t"), "//") {
 		return lineEnd(text, end)
 	}
 	return end
 }
 
-// withLeadingComments extends a statement's start over the comment lines directly above it.
-func withLeadingComments(text string, start int) int {
-	for opensLine(text, start) && lineStart(text, start) > 0 {
+// WithLeadingComments extends a statement's start over the comment lines directly above it.
+func WithLeadingComments(text string, start int) int {
+	for OpensLine(text, start) && lineStart(text, start) > 0 {
 		above := lineStart(text, start) - len(newline(text, start))
 		comment := lineStart(text, above) + len(indentation(text, above))
 		if !strings.HasPrefix(text[comment:above], "//") {

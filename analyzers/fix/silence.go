@@ -15,8 +15,8 @@ func Silence(text string, offset int, rule string) Fix {
 		above := lineStart(text, start-len(ending))
 		indent := indentation(text, lineEnd(text, above))
 		if strings.HasPrefix(text[above+len(indent):], SilenceComment) {
-			return newFix(title, insert(above+len(indent)+len(SilenceComment), rule+", "))
+			return New(title, Insert(above+len(indent)+len(SilenceComment), rule+", "))
 		}
 	}
-	return newFix(title, insert(start, indentation(text, offset)+SilenceComment+rule+ending))
+	return New(title, Insert(start, indentation(text, offset)+SilenceComment+rule+ending))
 }

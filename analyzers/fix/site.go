@@ -2,54 +2,48 @@ package fix
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"solward/analyzers/diag"
+	"solward/analyzers/facts"
 	"solward/solc"
 )
 
-// A site is a finding's place in the syntax tree.
-type site struct {
-	unit   *solc.Unit
-	source *solc.Source
-	// node is what the finding underlines, and function is the function or modifier around it.
-	node, function *solc.Node
-	// related holds the steps of the finding's path that lie in the same file.
-	related []*solc.Node
+// A Site is a finding's place in the syntax tree.
+type Site struct {
+	Unit   *solc.Unit
+	Source *solc.Source
+	// Contract is the one in which the fault was found.
+	Contract *facts.Contract
+	// Node is what the finding underlines, and function is the function or modifier around it.
+	Node, Function *solc.Node
+	// Related holds the steps of the finding's path that lie in the same file.
+	Related []*solc.Node
 }
 
-func locate(unit *solc.Unit, finding diag.Finding) (site, bool) {
-	index := slices.IndexFunc(unit.Sources, func(source *solc.Source) bool { return source.Path == finding.Path })
-	if index < 0 || unit.Sources[index].AST == nil {
-		return site{}, false
-	}
-	at := site{unit: unit, source: unit.Sources[index]}
-	nodeAt := func(location diag.Location) *solc.Node {
-		return solc.Span{Source: at.source, Start: location.Start, End: location.End}.Node()
-	}
-	at.node = nodeAt(finding.Location)
-	at.function = enclosingFunction(at.node)
-	for _, step := range finding.Related {
-		if step.Path == finding.Path {
-			at.related = append(at.related, nodeAt(step.Location))
+// Locate returns the site of a statement and the steps of its path, if it stands in a function.
+func Locate(unit *solc.Unit, contract *facts.Contract, statement solc.Span, steps []solc.Span) (Site, bool) {
+	at := Site{Unit: unit, Source: statement.Source, Node: statement.Node(), Contract: contract}
+	at.Function = EnclosingFunction(at.Node)
+	for _, step := range steps {
+		if step.Source == statement.Source {
+			at.Related = append(at.Related, step.Node())
 		}
 	}
-	return at, at.function != nil
+	return at, at.Function != nil
 }
 
-// path returns the underlined node, then the related ones.
-func (s site) path() []*solc.Node {
-	return append([]*solc.Node{s.node}, s.related...)
+// Path returns the underlined node, then the related ones.
+func (s Site) Path() []*solc.Node {
+	return append([]*solc.Node{s.Node}, s.Related...)
 }
 
-// freshName returns a name that no identifier or declaration in reach of the function spells.
-func (s site) freshName(wanted string) string {
+// FreshName returns a name that no identifier or declaration in reach of the function spells.
+func (s Site) FreshName(wanted string) string {
 	taken := map[string]bool{}
-	for node := range s.function.Walk() {
+	for node := range s.Function.Walk() {
 		taken[node.Name] = true
 	}
-	for _, member := range members(s.function) {
+	for _, member := range Members(s.Function) {
 		taken[member.Name] = true
 	}
 	name := wanted
@@ -59,8 +53,8 @@ func (s site) freshName(wanted string) string {
 	return name
 }
 
-// members returns what the function's contract declares and inherits, the most derived first.
-func members(function *solc.Node) []*solc.Node {
+// Members returns what the function's contract declares and inherits, the most derived first.
+func Members(function *solc.Node) []*solc.Node {
 	var all []*solc.Node
 	if contract := function.Enclosing("ContractDefinition"); contract != nil {
 		for _, base := range contract.Bases {
@@ -70,20 +64,21 @@ func members(function *solc.Node) []*solc.Node {
 	return all
 }
 
-func enclosingFunction(node *solc.Node) *solc.Node {
+// EnclosingFunction returns the function or modifier around a node, or nil.
+func EnclosingFunction(node *solc.Node) *solc.Node {
 	return node.Enclosing("FunctionDefinition", "ModifierDefinition")
 }
 
-// enclosingStatement returns the nearest of the node and its ancestors that stands directly in a block, or nil.
-func enclosingStatement(node *solc.Node) *solc.Node {
+// EnclosingStatement returns the nearest of the node and its ancestors that stands directly in a block, or nil.
+func EnclosingStatement(node *solc.Node) *solc.Node {
 	for node != nil && node.Role != "statements" {
 		node = node.Parent
 	}
 	return node
 }
 
-// statementEnd returns the offset after a statement's semicolon, which solc's range mostly leaves out.
-func statementEnd(statement *solc.Node) int {
+// StatementEnd returns the offset after a statement's semicolon, which solc's range mostly leaves out.
+func StatementEnd(statement *solc.Node) int {
 	rest := statement.Span.Source.Text[statement.Span.End:]
 	if trimmed := strings.TrimLeft(rest, " \t\r\n"); strings.HasPrefix(trimmed, ";") {
 		return statement.Span.End + len(rest) - len(trimmed) + 1
@@ -91,10 +86,12 @@ func statementEnd(statement *solc.Node) int {
 	return statement.Span.End
 }
 
-func replace(node *solc.Node, text string) Edit {
+// Replace returns the edit that puts a text in the place of a node.
+func Replace(node *solc.Node, text string) Edit {
 	return Edit{Start: node.Span.Start, End: node.Span.End, Text: text}
 }
 
-func insert(offset int, text string) Edit {
+// Insert returns the edit that adds a text at an offset.
+func Insert(offset int, text string) Edit {
 	return Edit{Start: offset, End: offset, Text: text}
 }

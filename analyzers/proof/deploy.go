@@ -12,43 +12,27 @@ import (
 	"github.com/ethereum/go-ethereum/crypto"
 	"github.com/holiman/uint256"
 
-	"solward/analyzers/evm"
+	"solward/analyzers/facts"
 	"solward/analyzers/proof/sandbox"
-	"solward/analyzers/rules"
 )
 
 // argumentTries bounds the search for arguments that a constructor or an initializer accepts.
 const argumentTries = 150
 
-// findInitializer looks for a function that is named like an initializer and can run only once.
-// A deployer calls it at once, so no proof may rest on its being left open, unless that is the finding.
-func (s *subject) findInitializer(contract *evm.Contract) {
+// findInitializer looks for the function that sets the contract up. A deployer calls it at once, so no proof may rest on
+// its being left open, unless that is the finding.
+func (s *subject) findInitializer(contract *facts.Contract) {
 	for _, f := range s.functions {
-		if !strings.HasPrefix(strings.ToLower(f.RawName), "init") || f == s.faulty {
-			continue
-		}
 		entry := contract.Entries[f.entry]
-		if !hasModifier(entry, "initializer") && !slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return write.RunsOnce() }) {
+		gate := contract.Initializer(entry)
+		// An admin's function that runs once and names nobody opens a sale or the like, which is a step like any other.
+		if gate == nil || f == s.faulty || contract.EntryAccess(entry).IsPrivileged() && len(f.Inputs) == 0 {
 			continue
 		}
-		s.initializer = f
-		s.proxied = s.constructor.entry != NoEntry && slices.ContainsFunc(contract.Entries[s.constructor.entry].Writes, func(lock *evm.Write) bool {
-			sets := slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return write.Variable == lock.Variable })
-			return sets && !lock.Value.Is(0) && lock.Bits != 160 && slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool {
-				return !branch.Generated && branch.Condition.Reads(lock.Variable)
-			})
-		})
-		return
-	}
-}
-
-func hasModifier(entry *evm.Entry, name string) bool {
-	for _, invocation := range entry.Function.All("modifiers") {
-		if called := invocation.Child("modifierName"); called != nil && called.Name == name {
-			return true
+		if s.initializer == nil || contract.EntryAccess(entry).IsOpen() && len(f.Inputs) > len(s.initializer.Inputs) {
+			s.initializer, s.proxied = f, gate.Bits != facts.AddressBits && contract.IsDisabled(gate)
 		}
 	}
-	return false
 }
 
 // deploy starts afresh with a deployment.
@@ -102,7 +86,7 @@ func (s *searcher) findDeployment(ctx context.Context, round int) error {
 		return nil
 	}
 	if err := s.findArguments(ctx, s.initializer, round, s.initialize); err != nil {
-		return fmt.Errorf("%s %w", rules.Quote(s.initializer.RawName), err)
+		return fmt.Errorf("%s %w", facts.Quote(s.initializer.RawName), err)
 	}
 	return nil
 }

@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
+	"solward/analyzers/facts"
+
 	"github.com/ethereum/go-ethereum/accounts/abi"
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/holiman/uint256"
-
-	"solward/analyzers/rules"
 )
 
 // formatNumber writes a number in its most readable form, such as "1e18" or "2**256 - 1".
@@ -65,7 +65,7 @@ func formatWait(seconds uint64) string {
 
 // quoteText marks text that a contract made up as code, on one line.
 func quoteText(text string) string {
-	return rules.Quote(strings.ReplaceAll(fmt.Sprintf("%+.80q", text), "`", "'"))
+	return facts.Quote(strings.ReplaceAll(fmt.Sprintf("%+.80q", text), "`", "'"))
 }
 
 // nameOf returns what a proof calls an address.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"solward/analyzers/facts"
+
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/holiman/uint256"
-
-	"solward/analyzers/rules"
 )
 
 // A gauge is a number that shows the harm, and that both a proof and a Foundry test can read.
@@ -69,7 +69,7 @@ func (w *world) recordGauge(contract common.Address, getter *function) gauge {
 			return new(uint256.Int).Add(w.query(contract, calls[0]), w.query(contract, calls[1]))
 		},
 		describe: func() (string, string) {
-			name := rules.Quote(getter.RawName) + " of " + w.outsidersName
+			name := facts.Quote(getter.RawName) + " of " + w.outsidersName
 			if contract != target() {
 				name = "balance of " + w.outsidersName + " in " + w.nameOf(contract)
 			}
@@ -97,7 +97,7 @@ func (w *world) storageGauge(slot common.Hash, part field) gauge {
 		},
 		describe: func() (string, string) {
 			literal := new(uint256.Int).SetBytes32(slot[:]).Hex()
-			return rules.Quote(w.nameSlot(slot, part)), fmt.Sprintf("stored(%s, %d, %d)", numberLiteral(literal), part.offset, part.bits)
+			return facts.Quote(w.nameSlot(slot, part)), fmt.Sprintf("stored(%s, %d, %d)", numberLiteral(literal), part.offset, part.bits)
 		},
 		format: func(value *uint256.Int) string { return w.formatWord(value, part.bits) },
 	}

@@ -4,23 +4,29 @@ import (
 	"fmt"
 	"slices"
 
+	"solward/analyzers/facts"
+
 	"github.com/ethereum/go-ethereum/common"
 	"github.com/holiman/uint256"
-
-	"solward/analyzers/rules"
 )
 
-func newAccessGoal(_ *subject, candidate *rules.Candidate) goal {
-	switch kind := candidate.Kind; {
-	case kind == "tx-origin":
-		return lureGoal{}
-	case kind == "delegatecall":
-		return delegateGoal{}
-	case candidate.Variable != nil:
-		return takeoverGoal{othersOnly: kind == "take-balance" || kind == "allowance"}
-	default:
-		return theftGoal{forcesEther: kind == "selfdestruct"}
-	}
+// Takeover is met when an outsider changes the variable that the faulty instruction writes. With othersOnly, the changed record must be an insider's.
+func Takeover(othersOnly bool) *Goal { return ofOneFunction(takeoverGoal{othersOnly}) }
+
+// Theft is met when an outsider gains others' funds. With forcesEther, the contract may be given Ether against its will.
+func Theft(forcesEther bool) *Goal { return ofOneFunction(theftGoal{forcesEther}) }
+
+// Delegation is met when an outsider's code runs on the contract's storage.
+func Delegation() *Goal { return ofOneFunction(delegateGoal{}) }
+
+// Lure is met when an outsider's contract acts in the name of an insider who calls it.
+func Lure() *Goal { return ofOneFunction(lureGoal{}) }
+
+// ofOneFunction is for a missing check, which other functions may well have.
+func ofOneFunction(g goal) *Goal {
+	harm := plainly(g)
+	harm.isOneFunction = true
+	return harm
 }
 
 // A takeoverGoal wants an outsider to change the privileged variable, at no cost.
@@ -46,7 +52,7 @@ func (g takeoverGoal) judge(w *world, r *run) conclusion {
 	}
 	changed := r.key.changes[index]
 	return quickly(func() *Proof {
-		summary := fmt.Sprintf("A stranger changes %s.", rules.Quote(w.nameSlot(changed.slot, changed.field)))
+		summary := fmt.Sprintf("A stranger changes %s.", facts.Quote(w.nameSlot(changed.slot, changed.field)))
 		return w.proveChange(r.scenario, w.storageGauge(changed.slot, changed.field), false, summary)
 	})
 }
@@ -135,7 +141,7 @@ func (lureGoal) judge(w *world, r *run) conclusion {
 	}
 	changed := r.key.changes[0]
 	return quickly(func() *Proof {
-		summary := fmt.Sprintf("A stranger's contract changes %s in the name of the account that calls it.", rules.Quote(w.nameSlot(changed.slot, changed.field)))
+		summary := fmt.Sprintf("A stranger's contract changes %s in the name of the account that calls it.", facts.Quote(w.nameSlot(changed.slot, changed.field)))
 		return w.proveChange(s, w.storageGauge(changed.slot, changed.field), false, summary)
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/holiman/uint256"
 
 	"solward/analyzers/evm"
-	"solward/analyzers/rules"
+	"solward/analyzers/facts"
 )
 
 // A wrapGoal wants an outsider's call to wrap the operation, succeed, and leave its mark.
@@ -30,10 +30,9 @@ type wrap struct {
 	result uint256.Int
 }
 
-func newWrapGoal(s *subject, candidate *rules.Candidate) goal {
-	operations := candidate.Event.Entry.Operations
-	operation := operations[slices.IndexFunc(operations, func(o *evm.Operation) bool { return &o.Event == candidate.Event })]
-	return &wrapGoal{op: operation.Op, bits: operation.Bits, signed: operation.Signed, faultPC: s.faultPC, storePC: uint64(candidate.Cause.PC())}
+// Wrap is met when an outsider's call makes an operation wrap, and succeeds. Use is the event that takes the result.
+func Wrap(operation *evm.Operation, use *evm.Event) *Goal {
+	return plainly(&wrapGoal{op: operation.Op, bits: operation.Bits, signed: operation.Signed, faultPC: uint64(operation.PC()), storePC: uint64(use.PC())})
 }
 
 func (g *wrapGoal) policy() policy {
@@ -175,7 +174,7 @@ func (g *wrapGoal) summary(wrapped *wrap) string {
 	}
 	result := format(g.number(&wrapped.result, g.bits))
 	if g.op == evm.Cast {
-		return fmt.Sprintf("The conversion turns %s into %s, and the transaction succeeds.", rules.Quote(format(wrapped.left)), rules.Quote(result))
+		return fmt.Sprintf("The conversion turns %s into %s, and the transaction succeeds.", facts.Quote(format(wrapped.left)), facts.Quote(result))
 	}
 	operand := func(number *big.Int) string {
 		if text := format(number); slices.Contains([]byte(text), '*') {
@@ -184,5 +183,5 @@ func (g *wrapGoal) summary(wrapped *wrap) string {
 		return format(number)
 	}
 	operator := map[evm.Op]string{evm.Add: " + ", evm.Sub: " - ", evm.Mul: " * ", evm.Exp: " ** "}[g.op]
-	return fmt.Sprintf("%s wraps to %s, and the transaction succeeds.", rules.Quote(operand(wrapped.left)+operator+operand(wrapped.right)), rules.Quote(result))
+	return fmt.Sprintf("%s wraps to %s, and the transaction succeeds.", facts.Quote(operand(wrapped.left)+operator+operand(wrapped.right)), facts.Quote(result))
 }

@@ -3,9 +3,9 @@ package proof
 import (
 	"slices"
 
-	"github.com/ethereum/go-ethereum/common"
+	"solward/analyzers/facts"
 
-	"solward/analyzers/rules"
+	"github.com/ethereum/go-ethereum/common"
 )
 
 // A failedCallGoal wants the call to fail while its transaction succeeds, and changes storage or keeps the Ether sent.
@@ -14,9 +14,8 @@ type failedCallGoal struct {
 	token bool
 }
 
-func newFailedCallGoal(_ *subject, candidate *rules.Candidate) goal {
-	return failedCallGoal{token: candidate.Kind == "token"}
-}
+// FailedCall is met when the call fails and its transaction goes on. With returnsFalse, that is how a token fails.
+func FailedCall(returnsFalse bool) *Goal { return plainly(failedCallGoal{token: returnsFalse}) }
 
 func (failedCallGoal) policy() policy { return policy{trust: unlimited, forcesEther: true} }
 
@@ -47,7 +46,7 @@ func (g failedCallGoal) judge(w *world, r *run) conclusion {
 	if len(failing.key.changes) > 0 {
 		changed := failing.key.changes[0]
 		return quickly(func() *Proof {
-			summary := "The call fails, and " + rules.Quote(w.nameSlot(changed.slot, changed.field)) + " changes as if it had not."
+			summary := "The call fails, and " + facts.Quote(w.nameSlot(changed.slot, changed.field)) + " changes as if it had not."
 			return w.proveChange(s, w.storageGauge(changed.slot, changed.field), false, summary)
 		})
 	}

@@ -13,15 +13,17 @@ import (
 	"github.com/ethereum/go-ethereum/params"
 	"github.com/holiman/uint256"
 
+	"solward/analyzers/evm"
+	"solward/analyzers/facts"
 	"solward/analyzers/proof/sandbox"
-	"solward/analyzers/rules"
 )
 
-func newGasGoal(s *subject, candidate *rules.Candidate) goal {
-	if candidate.Cause == nil {
-		return blockedGoal{}
-	}
-	return growthGoal{grower: s.functionOf(candidate.Cause.Entry)}
+// BlockedPayout is met when one recipient keeps the others from being paid.
+func BlockedPayout() *Goal { return plainly(blockedGoal{}) }
+
+// Growth is met when calls of one entry point lengthen a loop until it runs out of gas.
+func Growth(grower *evm.Entry) *Goal {
+	return &Goal{bind: func(s *subject, _ Fault) goal { return growthGoal{grower: s.functionOf(grower)} }}
 }
 
 // A blockedGoal wants a payout to several recipients to succeed, and to revert once one of them refuses.
@@ -51,7 +53,7 @@ func proveBlocked(w *world, open, blocked scenario, payee common.Address) *Proof
 	before := w.readings(held, open[:index])[0]
 	unblocked := held[0].value(before, w.readings(held, open)[0])
 	unblocked.Name += " if nobody rejects"
-	summary := fmt.Sprintf("One recipient that rejects Ether makes %s revert, and %s is not paid.", rules.Quote(open[index].call.RawName), w.nameOf(payee))
+	summary := fmt.Sprintf("One recipient that rejects Ether makes %s revert, and %s is not paid.", facts.Quote(open[index].call.RawName), w.nameOf(payee))
 	check := slices.Concat(
 		[]string{"uint256 fork = vm.snapshotState();"}, w.stepLiterals(open[index:]),
 		[]string{"bool worksUnblocked = succeeded;", "vm.revertToState(fork);", ""}, w.stepLiterals(blocked[index:]),
@@ -166,10 +168,10 @@ func (g growth) prove(ctx context.Context, w *world, calls int, short, long *out
 		}
 	}
 	if last.Err == nil || last.Gas < sandbox.CallGas*outOfGasPercent/100 || !errors.Is(last.Err, vm.ErrOutOfGas) && !errors.Is(last.Err, vm.ErrExecutionReverted) {
-		return nil, fmt.Errorf("each element costs %d gas, but %d calls of %s did not exhaust a transaction's gas", perElement, count, rules.Quote(g.scenario[g.index].call.RawName))
+		return nil, fmt.Errorf("each element costs %d gas, but %d calls of %s did not exhaust a transaction's gas", perElement, count, facts.Quote(g.scenario[g.index].call.RawName))
 	}
 	length := len(long.hits) - 1 + int((sandbox.CallGas-long.Gas)/perElement) + 1
-	name := rules.Quote(g.scenario[g.scenario.keyIndex()].call.RawName)
+	name := facts.Quote(g.scenario[g.scenario.keyIndex()].call.RawName)
 	steps := w.narrate(g.scenario[:g.index])
 	steps = append(steps, g.narrateRepeats(w, count+1))
 	return &Proof{

@@ -8,7 +8,8 @@ import (
 	"github.com/holiman/uint256"
 
 	"solward/analyzers/evm"
-	"solward/analyzers/rules"
+	"solward/analyzers/facts"
+	"solward/analyzers/standards"
 )
 
 // A reentrancyGoal wants the outsiders to end with more than the same calls give one after the other, in either order.
@@ -18,11 +19,17 @@ type reentrancyGoal struct {
 	records []*function
 }
 
-func newReentrancyGoal(s *subject, candidate *rules.Candidate) goal {
+// Reentry is met when entering again gains more than the same calls in a row. The stale variable may be nil.
+// With isReadOnly, a view that returns a wrong value during the call will do.
+func Reentry(stale *evm.Variable, isReadOnly bool) *Goal {
+	return &Goal{bind: func(s *subject, fault Fault) goal { return newReentrancyGoal(s, fault.Contract, stale, isReadOnly) }}
+}
+
+func newReentrancyGoal(s *subject, contract *facts.Contract, stale *evm.Variable, isReadOnly bool) goal {
 	var doors, views, records []*function
 	for _, f := range s.functions {
-		entry := candidate.Contract.Entries[f.entry]
-		readsStale := slices.ContainsFunc(entry.Reads, func(read *evm.Read) bool { return read.Variable == candidate.Variable })
+		entry := contract.Entries[f.entry]
+		readsStale := slices.ContainsFunc(entry.Reads, func(read *evm.Read) bool { return read.Variable == stale })
 		switch {
 		case entry.ChangesState() && slices.Contains(s.ways, f):
 			doors = append(doors, f, f, f)
@@ -31,11 +38,11 @@ func newReentrancyGoal(s *subject, candidate *rules.Candidate) goal {
 		case isRecordGetter(f, entry):
 			records = append(records, f)
 		}
-		if !entry.ChangesState() && readsStale && returnsNumber(f) && dividesWith(entry, candidate.Variable) {
+		if !entry.ChangesState() && readsStale && returnsNumber(f) && dividesWith(entry, stale) {
 			views = append(views, f)
 		}
 	}
-	if candidate.Kind == "read-only" && len(views) > 0 {
+	if isReadOnly && len(views) > 0 {
 		return tornReadGoal{views}
 	}
 	return reentrancyGoal{doors, records}
@@ -61,7 +68,7 @@ func isRecordGetter(f *function, entry *evm.Entry) bool {
 	if len(f.Inputs) != 1 || f.Inputs[0].Type.T != abi.AddressTy || !returnsNumber(f) || entry.ChangesState() {
 		return false
 	}
-	return entry.Selector == evm.SelectorBalanceOf || slices.ContainsFunc(entry.Reads, func(read *evm.Read) bool {
+	return entry.Selector == standards.BalanceOfSelector || slices.ContainsFunc(entry.Reads, func(read *evm.Read) bool {
 		return len(read.Keys) == 1 && slices.ContainsFunc(read.Writes, func(write *evm.Write) bool {
 			added, _ := write.Change()
 			return added != nil
@@ -160,7 +167,7 @@ func (tornReadGoal) judge(w *world, r *run) conclusion {
 		return nil
 	}
 	return quickly(func() *Proof {
-		name, expression := rules.Quote(w.formatCall(view)), w.queryLiteral(target(), view)
+		name, expression := facts.Quote(w.formatCall(view)), w.queryLiteral(target(), view)
 		check := slices.Concat([]string{"uint256 before = " + expression + ";"}, w.stepLiterals(s[index:]), []string{
 			"uint256 during = Attacker(payable(attacker)).seen();", "uint256 settled = " + expression + ";",
 			fmt.Sprintf("bool low = during * 100 < before * %[1]d && during * 100 < settled * %[1]d;", 100-tornPercent),

@@ -6,7 +6,7 @@ import (
 	"github.com/ethereum/go-ethereum/common"
 
 	"solward/analyzers/evm"
-	"solward/analyzers/rules"
+	"solward/analyzers/facts"
 )
 
 // An overwriteGoal wants a write through the unset pointer to change a state variable.
@@ -22,10 +22,13 @@ type victim struct {
 	field
 }
 
-func newOverwriteGoal(_ *subject, candidate *rules.Candidate) goal {
+// Overwrite is met when a write through an unset pointer changes a state variable.
+func Overwrite() *Goal { return &Goal{bind: newOverwriteGoal} }
+
+func newOverwriteGoal(_ *subject, fault Fault) goal {
 	var g overwriteGoal
-	pointer, _ := evm.AccessPath(candidate.Event.Syntax())
-	for _, write := range candidate.Event.Entry.Writes {
+	pointer, _ := evm.AccessPath(fault.Event.Syntax())
+	for _, write := range fault.Event.Entry.Writes {
 		if root, _ := evm.AccessPath(write.Syntax()); root == pointer {
 			g.writes = append(g.writes, uint64(write.PC()))
 		}
@@ -38,7 +41,7 @@ func newOverwriteGoal(_ *subject, candidate *rules.Candidate) goal {
 			g.victims = append(g.victims, victim{place.Address.Value.Bytes32(), field{root.Name + members, place.Offset, place.Bits}})
 		}
 	}
-	for _, variable := range candidate.Contract.Variables {
+	for _, variable := range fault.Contract.Variables {
 		for _, read := range variable.Reads {
 			// Copying from the pointer reads its slots under the name of the copy's destination.
 			if node := read.Syntax(); node != nil && node.Kind != "FunctionCall" && node.Kind != "Assignment" {
@@ -80,7 +83,7 @@ func (g overwriteGoal) judge(w *world, r *run) conclusion {
 				continue
 			}
 			return quickly(func() *Proof {
-				return w.proveChange(r.scenario, mark[0], true, "The write through the pointer overwrites "+rules.Quote(v.name)+".")
+				return w.proveChange(r.scenario, mark[0], true, "The write through the pointer overwrites "+facts.Quote(v.name)+".")
 			})
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"solward/analyzers/rules"
+	"solward/analyzers/facts"
 )
 
 // narrate returns the deployment and a scenario's steps in words.
@@ -52,9 +52,9 @@ func (w *world) describe(s *step, verb string) Step {
 	if s.to != target() && s.call.function != w.constructor {
 		described.Call = w.nameOf(s.to) + "." + described.Call
 	}
-	text := fmt.Sprintf("%s %s %s", described.Caller, verb, rules.Quote(described.Call))
+	text := fmt.Sprintf("%s %s %s", described.Caller, verb, facts.Quote(described.Call))
 	if s.isLure() {
-		text = fmt.Sprintf("%s is lured into calling attacker, which calls %s", w.nameOf(s.lured), rules.Quote(described.Call))
+		text = fmt.Sprintf("%s is lured into calling attacker, which calls %s", w.nameOf(s.lured), facts.Quote(described.Call))
 	}
 	if !s.value.IsZero() {
 		text += " with " + formatEther(&s.value)

@@ -2,16 +2,15 @@
 //
 // It deploys the contract on a chain in memory and searches for a short sequence of transactions that shows the harm.
 // The search is a seeded fuzzer: the analysis says which functions matter and which instruction is at fault, and the
-// comparisons that the code makes suggest the arguments. Each rule has a goal that judges what a sequence did.
+// comparisons that the code makes suggest the arguments. A Goal judges what a sequence did.
 package proof
 
 import (
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
-	"solward/analyzers/rules"
+	"solward/analyzers/evm"
+	"solward/analyzers/facts"
 	"solward/solc"
 )
 
@@ -53,7 +52,7 @@ type Result struct {
 	Reason string
 }
 
-// A goal is the harm that confirms one kind of candidate.
+// A goal judges the runs of one search.
 type goal interface {
 	policy() policy
 	// judge looks at a run whose key step succeeded and executed the faulty instruction. It may use the chain,
@@ -64,20 +63,25 @@ type goal interface {
 // A conclusion writes the proof. It is put off until the scenario has been shrunk.
 type conclusion func(ctx context.Context) (*Proof, error)
 
-var goals = map[string]func(*subject, *rules.Candidate) goal{
-	"reentrancy":            newReentrancyGoal,
-	"access-control":        newAccessGoal,
-	"arithmetic":            newWrapGoal,
-	"gas-dos":               newGasGoal,
-	"unchecked-call":        newFailedCallGoal,
-	"uninitialized-storage": newOverwriteGoal,
+// A Goal is a harm that a search looks for. A rule picks one for each of its candidates.
+type Goal struct {
+	bind func(*subject, Fault) goal
+	// isOneFunction is set if other functions that run the same statement do not share the fault.
+	isOneFunction bool
 }
 
-// Covers reports whether a rule's findings can be confirmed by execution.
-func Covers(rule string) bool { return goals[rule] != nil }
+// A Fault is what a search is to confirm.
+type Fault struct {
+	Contract *facts.Contract
+	// Event is the instruction at fault, and Span the statement that leads to it.
+	Event *evm.Event
+	Span  solc.Span
+	// Name tells the fault from others at that instruction.
+	Name string
+}
 
-// Rules returns the names of the rules that it covers.
-func Rules() []string { return slices.Sorted(maps.Keys(goals)) }
+// plainly returns a goal that needs nothing of the subject.
+func plainly(g goal) *Goal { return &Goal{bind: func(*subject, Fault) goal { return g }} }
 
 // A Task is the search for one candidate's proof. It holds none of the analysis's facts.
 type Task struct {
@@ -92,14 +96,14 @@ type Task struct {
 // A Linker returns the compiled code of a library, or nil.
 type Linker func(ctx context.Context, library *solc.Node) *solc.Contract
 
-// Prepare reads what the search needs from the candidate's facts, whose rule must be covered.
+// Prepare reads what the search needs from the fault's facts.
 // As with all of those facts, only one goroutine at a time may do so for a contract.
-func Prepare(candidate *rules.Candidate) *Task {
-	s, err := newSubject(candidate)
+func Prepare(fault Fault, harm *Goal) *Task {
+	s, err := newSubject(fault, harm)
 	if err != nil {
 		return &Task{obstacle: err}
 	}
-	return &Task{subject: s, goal: goals[candidate.Rule.Name](s, candidate), Budget: searchSteps}
+	return &Task{subject: s, goal: harm.bind(s, fault), Budget: searchSteps}
 }
 
 // CanStart is false if no transaction can reach the fault, so that Run only gives the reason.

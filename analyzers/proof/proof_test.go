@@ -11,8 +11,9 @@ import (
 
 	"solward/analyzers"
 	"solward/analyzers/evm"
+	"solward/analyzers/facts"
 	"solward/analyzers/proof"
-	"solward/analyzers/rules"
+	"solward/analyzers/rule"
 	"solward/solc"
 	"solward/solc/solctest"
 )
@@ -42,13 +43,13 @@ func TestFixedTwinsAreNeverConfirmed(t *testing.T) {
 		t.Run(f.name, func(t *testing.T) {
 			analysis := analyzers.Analyse(solctest.Source(t, f.faulty), "evidence")
 			finding := proveSource(t, f.faulty, f.rule)
-			model := analysis.Candidates[slices.IndexFunc(analysis.Candidates, func(c *rules.Candidate) bool {
-				return c.Rule.Name == f.rule && c.Span.Start == finding.Start
+			model := analysis.Candidates[slices.IndexFunc(analysis.Candidates, func(c *rule.Candidate) bool {
+				return c.Rule.Name == f.rule && c.Dropped == "" && c.Span.Start == finding.Start
 			})]
 			unit := solctest.Source(t, f.fixed)
 			link := func(context.Context, *solc.Node) *solc.Contract { return unit.Contracts[0] }
-			for _, accused := range accusations(model, evm.Analyse(unit.Contracts[len(unit.Contracts)-1])) {
-				task := proof.Prepare(accused)
+			for _, accused := range model.Accusation().In(facts.Of(evm.Analyse(unit.Contracts[len(unit.Contracts)-1]))) {
+				task := accused.Prepare()
 				task.Budget /= 4
 				result, err := task.Run(t.Context(), link)
 				if err != nil || result.Proof != nil || strings.Contains(result.Reason, "internal error") {
@@ -58,49 +59,6 @@ func TestFixedTwinsAreNeverConfirmed(t *testing.T) {
 			}
 		})
 	}
-}
-
-// accusations moves a candidate to the events of the fixed contract that have its function and opcode.
-func accusations(model *rules.Candidate, fixed *evm.Contract) []*rules.Candidate {
-	like := func(wanted *evm.Event) (found []*evm.Event) {
-		entry := fixed.Entry(wanted.Entry.Selector)
-		note := func(event *evm.Event) {
-			if event.Opcode() == wanted.Opcode() && event.Syntax() != nil && event.Syntax().Span.Text() == wanted.Syntax().Span.Text() {
-				found = append(found, event)
-			}
-		}
-		for _, call := range entry.Calls {
-			note(&call.Event)
-		}
-		for _, write := range entry.Writes {
-			note(&write.Event)
-		}
-		for _, branch := range entry.Branches {
-			note(&branch.Event)
-		}
-		for _, operation := range entry.Operations {
-			note(&operation.Event)
-		}
-		for _, exit := range entry.Exits {
-			note(&exit.Event)
-		}
-		return found
-	}
-	var moved []*rules.Candidate
-	for _, event := range like(model.Event) {
-		accused := *model
-		accused.Contract, accused.Event = fixed, event
-		if model.Cause != nil {
-			accused.Cause = append(like(model.Cause), event)[0]
-		}
-		for _, variable := range fixed.Variables {
-			if model.Variable != nil && variable.Name() == model.Variable.Name() {
-				accused.Variable = variable
-			}
-		}
-		moved = append(moved, &accused)
-	}
-	return moved
 }
 
 // takeover is a contract with a plain fault, and room for something more in its constructor, its setter and its body.

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"solward/analyzers/facts"
 	"solward/analyzers/proof/sandbox"
-	"solward/analyzers/rules"
 )
 
 const (
@@ -52,7 +52,7 @@ func (t *Task) search(ctx context.Context, link Linker) (*Proof, error) {
 		}
 	}
 	if !s.everReached {
-		return nil, fmt.Errorf("none of %d call sequences got through %s by way of this statement", s.tries, rules.Quote(s.faulty.RawName))
+		return nil, fmt.Errorf("none of %d call sequences got through %s by way of this statement", s.tries, facts.Quote(s.faulty.RawName))
 	}
 	return nil, fmt.Errorf("none of %d call sequences showed the harm", s.tries)
 }

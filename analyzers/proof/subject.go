@@ -15,7 +15,7 @@ import (
 	"github.com/holiman/uint256"
 
 	"solward/analyzers/evm"
-	"solward/analyzers/rules"
+	"solward/analyzers/facts"
 	"solward/solc"
 )
 
@@ -54,20 +54,20 @@ type field struct {
 	offset, bits int
 }
 
-func newSubject(candidate *rules.Candidate) (*subject, error) {
-	contract, entry := candidate.Contract, candidate.Event.Entry
+func newSubject(fault Fault, harm *Goal) (*subject, error) {
+	contract, entry := fault.Contract, fault.Event.Entry
 	switch {
 	case contract.Harnessed || contract.Creation == nil || contract.Definition.Variant != "contract":
-		return nil, fmt.Errorf("%s cannot be deployed on its own", rules.Quote(contract.Name))
+		return nil, fmt.Errorf("%s cannot be deployed on its own", facts.Quote(contract.Name))
 	case entry.Kind == evm.Constructor:
 		return nil, errors.New("it lies in the constructor, which no later transaction runs")
 	case entry.Kind != evm.External:
-		return nil, fmt.Errorf("no transaction can call %s", rules.Quote(entry.Name()))
+		return nil, fmt.Errorf("no transaction can call %s", facts.Quote(entry.Name()))
 	case hasStubs(contract.Creation):
 		return nil, errors.New("a part of the constructor does not compile")
 	}
 	s := &subject{
-		name: contract.Name, creation: contract.Creation, faultPC: uint64(candidate.Event.PC()),
+		name: contract.Name, creation: contract.Creation, faultPC: uint64(fault.Event.PC()),
 		fields: map[uint64]field{},
 	}
 	if err := s.readFunctions(contract); err != nil {
@@ -76,26 +76,25 @@ func newSubject(candidate *rules.Candidate) (*subject, error) {
 	if s.faulty = s.functionOf(entry); s.faulty == nil {
 		return nil, errHugeInput(entry.Name())
 	}
-	s.findWays(candidate)
+	s.findWays(fault, harm.isOneFunction)
 	s.readCode(contract)
 	s.findAddressGetters(contract)
 	s.findHelpful(contract, entry)
 	s.findInitializer(contract)
-	s.key = s.digest(candidate)
+	s.key = s.digest(fault)
 	return s, nil
 }
 
 // findWays looks for other functions that run the faulty statement, as transfer does beside transferFrom.
-// A missing access check is the fault of one function alone.
-func (s *subject) findWays(candidate *rules.Candidate) {
+func (s *subject) findWays(fault Fault, isOneFunction bool) {
 	isFault := func(event *evm.Event) bool {
-		return event.SameInstruction(candidate.Event) &&
-			slices.ContainsFunc(event.Trail(), func(level evm.Level) bool { return candidate.Span.Contains(level.Span) })
+		return event.SameInstruction(fault.Event) &&
+			slices.ContainsFunc(event.Trail(), func(level evm.Level) bool { return fault.Span.Contains(level.Span) })
 	}
 	s.ways = []*function{s.faulty}
 	for _, f := range s.functions {
-		entry := candidate.Contract.Entries[f.entry]
-		if f == s.faulty || candidate.Rule.Name == "access-control" {
+		entry := fault.Contract.Entries[f.entry]
+		if f == s.faulty || isOneFunction {
 			continue
 		}
 		if slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return isFault(&call.Event) }) ||
@@ -105,7 +104,7 @@ func (s *subject) findWays(candidate *rules.Candidate) {
 		}
 	}
 	for _, way := range slices.Backward(s.ways) {
-		for _, write := range slices.Backward(candidate.Contract.Entries[way.entry].Writes) {
+		for _, write := range slices.Backward(fault.Contract.Entries[way.entry].Writes) {
 			s.fields[uint64(write.PC())] = field{write.Name(), write.Offset, write.Bits}
 		}
 	}
@@ -115,7 +114,7 @@ func hasStubs(code *solc.Code) bool {
 	return slices.ContainsFunc(code.Map, func(mapping solc.Mapping) bool { return mapping.Stub })
 }
 
-func (s *subject) readFunctions(contract *evm.Contract) error {
+func (s *subject) readFunctions(contract *facts.Contract) error {
 	described, err := abi.JSON(bytes.NewReader(contract.ABI))
 	if err != nil {
 		return fmt.Errorf("its ABI cannot be read: %w", err)
@@ -126,7 +125,7 @@ func (s *subject) readFunctions(contract *evm.Contract) error {
 		methods[method.Sig] = method
 	}
 	for i, entry := range contract.Entries {
-		f := &function{entry: i, credits: slices.ContainsFunc(entry.Writes, creditsNamedAccount)}
+		f := &function{entry: i, credits: slices.ContainsFunc(entry.Writes, facts.CreditsNamedAccount)}
 		switch {
 		case entry.Kind == evm.Constructor:
 			s.constructor.entry = i
@@ -154,12 +153,7 @@ func (s *subject) readFunctions(contract *evm.Contract) error {
 }
 
 func errHugeInput(function string) error {
-	return fmt.Errorf("an argument of %s has more than %d words", rules.Quote(function), maxArgumentWords)
-}
-
-func creditsNamedAccount(write *evm.Write) bool {
-	added, _ := write.Change()
-	return added.From(evm.FromInput) && write.KeyedBy(evm.FromInput)
+	return fmt.Errorf("an argument of %s has more than %d words", facts.Quote(function), maxArgumentWords)
 }
 
 func (s *subject) functionOf(entry *evm.Entry) *function {
@@ -172,7 +166,7 @@ func (s *subject) functionOf(entry *evm.Entry) *function {
 }
 
 // readCode collects the numbers and addresses that the source spells out, and the stubs.
-func (s *subject) readCode(contract *evm.Contract) {
+func (s *subject) readCode(contract *facts.Contract) {
 	s.stubs = make([]bool, len(contract.Runtime.Bytes))
 	seen := map[uint256.Int]bool{}
 	for _, code := range []*solc.Code{contract.Creation, contract.Runtime} {
@@ -197,7 +191,7 @@ func (s *subject) readCode(contract *evm.Contract) {
 
 func isNumber(text string) bool { return text != "" && text[0] >= '0' && text[0] <= '9' }
 
-func (s *subject) findAddressGetters(contract *evm.Contract) {
+func (s *subject) findAddressGetters(contract *facts.Contract) {
 	for _, entry := range contract.Entries {
 		for _, call := range entry.Calls {
 			if !call.HasSelector || slices.Contains(s.addressGetters, call.Selector) {
@@ -211,7 +205,7 @@ func (s *subject) findAddressGetters(contract *evm.Contract) {
 }
 
 // findHelpful weighs each function by how directly it writes what the faulty one reads, and by whether it brings funds.
-func (s *subject) findHelpful(contract *evm.Contract, faulty *evm.Entry) {
+func (s *subject) findHelpful(contract *facts.Contract, faulty *evm.Entry) {
 	weights := map[*evm.Entry]int{}
 	readers := []*evm.Entry{faulty}
 	for _, weight := range []int{8, 2} {
@@ -241,9 +235,9 @@ func (s *subject) findHelpful(contract *evm.Contract, faulty *evm.Entry) {
 	s.helpful = append(s.helpful, s.faulty)
 }
 
-func (s *subject) digest(candidate *rules.Candidate) string {
+func (s *subject) digest(fault Fault) string {
 	hash := sha256.New()
-	fmt.Fprintln(hash, s.name, candidate.Rule.Name, candidate.Kind, candidate.Message, s.faulty.entry, s.faultPC, s.fields)
+	fmt.Fprintln(hash, s.name, fault.Name, s.faulty.entry, s.faultPC, s.fields)
 	hash.Write(withoutSourceHashes(s.creation.Bytes))
 	for _, offset := range slices.Sorted(maps.Keys(s.creation.Libraries)) {
 		if library := s.creation.Libraries[offset]; library != nil {

@@ -12,9 +12,9 @@ import (
 	"github.com/ethereum/go-ethereum/core/vm"
 	"github.com/holiman/uint256"
 
-	"solward/analyzers/evm"
+	"solward/analyzers/facts"
 	"solward/analyzers/proof/sandbox"
-	"solward/analyzers/rules"
+	"solward/analyzers/standards"
 	"solward/solc"
 )
 
@@ -75,7 +75,7 @@ func (w *world) linkLibraries(ctx context.Context, code *solc.Code, link Linker)
 		}
 		library := link(ctx, definition)
 		if library == nil || hasStubs(library.Runtime) {
-			return fmt.Errorf("the library %s does not compile", rules.Quote(definition.Name))
+			return fmt.Errorf("the library %s does not compile", facts.Quote(definition.Name))
 		}
 		w.chain.Install(address, library.Runtime.Bytes)
 		if err := w.linkLibraries(ctx, library.Runtime, link); err != nil {
@@ -102,8 +102,8 @@ func (w *world) isStandIn(address common.Address) bool { return slices.Contains(
 // isTokenCall reports whether a stand-in has a real answer to an input.
 func isTokenCall(input []byte) bool {
 	return len(input) >= 4 && slices.Contains([]uint32{
-		evm.SelectorTransfer, evm.SelectorTransferFrom, evm.SelectorApprove, evm.SelectorBalanceOf, evm.SelectorTotalSupply,
-		evm.SelectorAllowance, evm.SelectorDecimals,
+		standards.TransferSelector, standards.TransferFromSelector, standards.ApproveSelector, standards.BalanceOfSelector, standards.TotalSupplySelector,
+		standards.AllowanceSelector, standards.DecimalsSelector,
 	}, binary.BigEndian.Uint32(input))
 }
 

@@ -8,11 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"solward/analyzers"
+	"solward/analyzers/detect"
 	"solward/analyzers/diag"
 	"solward/analyzers/evm"
-	"solward/analyzers/intents"
-	"solward/analyzers/rules"
 	"solward/solc"
 )
 
@@ -39,71 +37,17 @@ func Analyse(runtime []byte) Analysis {
 	return analysis
 }
 
-func (a *Analysis) interpret(runtime []byte) (err error) {
-	defer func() {
-		// Anyone can deploy any bytes. A fault of ours on them must neither end a stream nor pass as clean.
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("internal error: %v", cause)
-		}
-	}()
-	contract := evm.Analyse(&solc.Contract{Runtime: &solc.Code{Bytes: runtime}})
-	evidence := intents.Gather(contract)
-	a.Traits = traitsOf(contract, evidence)
-	a.addProblems(contract)
-	a.addIntents(evidence)
-	return a.addWeaknesses(contract)
-}
-
-// addWeaknesses reports a faulty instruction once, under the first entry point that runs it.
-func (a *Analysis) addWeaknesses(contract *evm.Contract) error {
-	for _, rule := range rules.All {
-		reported := map[int]bool{}
-		for _, candidate := range rule.Find(contract) {
-			if reported[candidate.Event.PC()] || rule.Name == "access-control" && isOpenWhileUnset(candidate.Event) {
-				continue
-			}
-			finding, shown, err := analyzers.Score(candidate, "")
-			if err != nil {
-				return err
-			} else if shown {
-				reported[candidate.Event.PC()] = true
-				a.addFinding(candidate.Event.Entry, finding)
-			}
-		}
+func (a *Analysis) interpret(runtime []byte) error {
+	result, verdicts, err := detect.Run(&solc.Contract{Runtime: &solc.Code{Bytes: runtime}}, "")
+	if result == nil {
+		return err
 	}
-	return nil
-}
-
-// isOpenWhileUnset matches the check "the caller is the owner, or there is none yet". Runtime code does not show
-// the constructor, which as a rule has set one.
-func isOpenWhileUnset(event *evm.Event) bool {
-	for condition := range event.Conditions.All() {
-		var owners, unset []*evm.Term
-		for literal := range condition.Term.Literals() {
-			value, holds := literal.Tested()
-			if _, account, compared := value.ComparedWithSender(); compared && holds {
-				owners = append(owners, account.Bare())
-			} else if !holds {
-				unset = append(unset, value.Bare())
-			}
-		}
-		if slices.ContainsFunc(owners, func(owner *evm.Term) bool { return slices.Contains(unset, owner) }) {
-			return true
-		}
+	a.Traits = traitsOf(result)
+	a.addProblems(result.Contract.Contract)
+	for _, verdict := range verdicts {
+		a.addFinding(verdict.Candidate.Event.Entry, verdict.Finding)
 	}
-	return false
-}
-
-func (a *Analysis) addIntents(all []intents.Evidence) {
-	for _, evidence := range intents.Strongest(all) {
-		finding := diag.Finding{Rule: evidence.Intent.Rule(), Severity: diag.Info, Confidence: evidence.Strength, Message: evidence.Message}
-		if evidence.Endangers() {
-			finding.Severity = diag.Warning
-		}
-		if evidence.Holds() {
-			a.addFinding(evidence.Effect.Entry, finding)
-		}
-	}
+	return err
 }
 
 // addProblems names the entry points that the analysis gave up on, in one line for each cause.

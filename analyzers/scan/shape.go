@@ -9,6 +9,7 @@ import (
 	"github.com/ethereum/go-ethereum/core/vm"
 
 	"solward/analyzers/evm"
+	"solward/analyzers/standards"
 )
 
 // IsCreation reports whether code deploys a contract: it returns a copy of a part of itself before it reads any calldata.
@@ -27,16 +28,6 @@ func IsCreation(code []byte) bool {
 		}
 	}
 	return false
-}
-
-// proxySelectors are the functions with which proxies are managed.
-var proxySelectors = []uint32{
-	0x3659cfe6, // upgradeTo(address)
-	0x4f1ef286, // upgradeToAndCall(address,bytes)
-	0x5c60da1b, // implementation()
-	0x8f283970, // changeAdmin(address)
-	0xf851a440, // admin()
-	0xa619486e, // masterCopy()
 }
 
 // Delegates reports whether code can run another contract's code as its own.
@@ -59,11 +50,16 @@ func dispatchesOthers(instructions []evm.Instruction) bool {
 	for index, in := range instructions {
 		next := instructions[index+1 : min(index+3, len(instructions))]
 		compared := slices.ContainsFunc(next, func(in evm.Instruction) bool { return in.Op == vm.EQ || in.Op == vm.XOR })
-		if compared && in.Op == vm.PUSH4 && len(in.Operand) == 4 && !slices.Contains(proxySelectors, binary.BigEndian.Uint32(in.Operand)) {
+		if compared && in.Op == vm.PUSH4 && len(in.Operand) == 4 && !managesProxy(binary.BigEndian.Uint32(in.Operand)) {
 			return true
 		}
 	}
 	return false
+}
+
+func managesProxy(selector uint32) bool {
+	known := standards.Find(selector)
+	return known != nil && known.Action == standards.Upgrade
 }
 
 // fixedTarget returns the address in an EIP-1167 clone or one of its variants, or in an EIP-7702 delegation.

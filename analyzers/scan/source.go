@@ -6,7 +6,7 @@ import (
 	"slices"
 	"sync"
 
-	"solward/analyzers/intents/reading"
+	"solward/analyzers/reading"
 	"solward/internal/fault"
 	"solward/models/malicious"
 	"solward/solc/syntax"

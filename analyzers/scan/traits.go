@@ -8,21 +8,24 @@ import (
 
 	"github.com/ethereum/go-ethereum/core/vm"
 
+	"solward/analyzers/detect"
 	"solward/analyzers/evm"
-	"solward/analyzers/intents"
+	"solward/analyzers/facts"
+	"solward/analyzers/rule"
+	"solward/analyzers/standards"
 )
 
 // standardEntries names the entry points whose purpose a standard fixes.
 var standardEntries = map[uint32]string{
-	evm.SelectorTransfer: "transfer", evm.SelectorTransferFrom: "transfer", evm.SelectorApprove: "approve",
-	evm.SelectorBalanceOf: "balanceOf", evm.SelectorTotalSupply: "totalSupply",
-	evm.SelectorAllowance: "allowance", evm.SelectorOwner: "owner",
+	standards.TransferSelector: "transfer", standards.TransferFromSelector: "transfer", standards.ApproveSelector: "approve",
+	standards.BalanceOfSelector: "balanceOf", standards.TotalSupplySelector: "totalSupply",
+	standards.AllowanceSelector: "allowance", standards.OwnerSelector: "owner",
 }
 
 // A describer puts what a contract does into phrases that hold no slot, name or address. Contracts that
 // behave alike then share phrases, whichever compiler made them and whatever their functions are called.
 type describer struct {
-	contract *evm.Contract
+	contract *facts.Contract
 	roles    map[*evm.Variable]string
 	shapes   map[shapeKey]string
 	traits   map[string]bool
@@ -34,7 +37,8 @@ type shapeKey struct {
 }
 
 // traitsOf returns the distinct phrases for a contract's storage, checks, writes, calls and intents.
-func traitsOf(contract *evm.Contract, evidence []intents.Evidence) []string {
+func traitsOf(result *detect.Result) []string {
+	contract := result.Contract
 	d := describer{contract, map[*evm.Variable]string{}, map[shapeKey]string{}, map[string]bool{}}
 	for _, variable := range contract.Variables {
 		d.describeVariable(variable)
@@ -42,8 +46,10 @@ func traitsOf(contract *evm.Contract, evidence []intents.Evidence) []string {
 	for _, entry := range contract.Entries {
 		d.describeEntry(entry)
 	}
-	for _, each := range evidence {
-		d.add("intent", each.Intent.String(), strconv.FormatBool(each.Holds()), strconv.FormatBool(each.Uncapped))
+	for _, each := range result.Candidates {
+		if name, isIntent := strings.CutPrefix(each.Rule.Name, "intent-"); isIntent {
+			d.add("intent", name, strconv.FormatBool(each.Weight() > rule.Doubtful), strconv.FormatBool(each.Kind == "uncapped"))
+		}
 	}
 	return slices.Sorted(maps.Keys(d.traits))
 }
@@ -59,8 +65,8 @@ func purpose(entry *evm.Entry) string {
 	return "other"
 }
 
-func accessName(access evm.Access) string {
-	if access == evm.Admin {
+func accessName(access facts.Access) string {
+	if access == facts.Admin {
 		return "admin"
 	}
 	return "user"
@@ -82,7 +88,7 @@ func (d *describer) describeVariable(variable *evm.Variable) {
 		}
 	}
 	for _, write := range variable.Writes {
-		place, writers = write.Place, append(writers, purpose(write.Entry)+"/"+accessName(write.Access()))
+		place, writers = write.Place, append(writers, purpose(write.Entry)+"/"+accessName(d.contract.Access(&write.Event)))
 	}
 	form := "number"
 	if place.Bits <= 8 {
@@ -168,14 +174,14 @@ func (d *describer) describeEntry(entry *evm.Entry) {
 		}
 	}
 	for _, write := range entry.Writes {
-		how := accessName(write.Access()) + looping(&write.Event)
+		how := accessName(d.contract.Access(&write.Event)) + looping(&write.Event)
 		effects = append(effects, d.roles[write.Variable])
 		d.add("write", where, how, d.placeShape(write.Place, 1))
 		d.add("write", how, d.placeShape(write.Place, 1), d.shape(write.Value, 1))
 		d.add("write", d.roles[write.Variable], d.shape(write.Value, 2))
 	}
 	for _, call := range entry.Calls {
-		how, what := accessName(call.Access())+looping(&call.Event), call.Op.String()
+		how, what := accessName(d.contract.Access(&call.Event))+looping(&call.Event), call.Op.String()
 		if call.HasSelector {
 			what = strconv.FormatUint(uint64(call.Selector), 16)
 		}
@@ -186,12 +192,12 @@ func (d *describer) describeEntry(entry *evm.Entry) {
 	}
 	for _, exit := range entry.Exits {
 		if exit.Op == vm.SELFDESTRUCT {
-			d.add("selfdestruct", accessName(exit.Access()), d.list(exit.Values, 0))
+			d.add("selfdestruct", accessName(d.contract.Access(&exit.Event)), d.list(exit.Values, 0))
 		} else if where != "other" {
 			d.add("return", where, d.list(exit.Values, 2))
 		}
 	}
-	d.add("entry", where, accessName(entry.Access()), distinct(effects))
+	d.add("entry", where, accessName(d.contract.EntryAccess(entry)), distinct(effects))
 }
 
 func looping(event *evm.Event) string {

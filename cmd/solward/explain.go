@@ -42,7 +42,7 @@ func explainCommand() *cobra.Command {
 func listRules(out io.Writer) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, rule := range analyzers.AllRules() {
-		fmt.Fprintf(table, "%s\t%s\t%s\n", rule.Name, rule.Severity, rule.Summary)
+		fmt.Fprintf(table, "%s\t%s\t%s\n", rule.Name, rule.Severity, rule.Summary())
 	}
 	return table.Flush()
 }
@@ -51,7 +51,7 @@ func completeRules(_ *cobra.Command, args []string, _ string) ([]cobra.Completio
 	var completions []cobra.Completion
 	if len(args) == 0 {
 		for _, rule := range analyzers.AllRules() {
-			completions = append(completions, cobra.CompletionWithDesc(rule.Name, rule.Summary))
+			completions = append(completions, cobra.CompletionWithDesc(rule.Name, rule.Summary()))
 		}
 	}
 	return completions, cobra.ShellCompDirectiveNoFileComp

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"solward/analyzers/diag"
-	"solward/analyzers/proof"
+	"solward/analyzers/rules"
 	"solward/report"
 )
 
@@ -33,8 +33,8 @@ No file is ever overwritten.`,
 
 func runWriteTests(command *cobra.Command, args, rules []string) error {
 	for index, rule := range rules {
-		if rules[index] = strings.ToLower(rule); !proof.Covers(rules[index]) {
-			return fmt.Errorf("%q is not one of the rules that have proofs: %s", rule, strings.Join(proof.Rules(), ", "))
+		if rules[index] = strings.ToLower(rule); !slices.Contains(provable, rules[index]) {
+			return fmt.Errorf("%q is not one of the rules that have proofs: %s", rule, strings.Join(provable, ", "))
 		}
 	}
 	request, err := newRequest(args)
@@ -51,7 +51,7 @@ func runWriteTests(command *cobra.Command, args, rules []string) error {
 	options := report.Options{Dir: request.Roots[0], Read: request.Snapshot.Read}
 	report.WriteProblems(os.Stderr, outcome.Problems, options)
 	findings := slices.DeleteFunc(outcome.Findings, func(f diag.Finding) bool {
-		return !proof.Covers(f.Rule) || len(rules) > 0 && !slices.Contains(rules, f.Rule)
+		return !slices.Contains(provable, f.Rule) || len(rules) > 0 && !slices.Contains(rules, f.Rule)
 	})
 	for _, finding := range findings {
 		result, err := writeTest(finding, options)
@@ -83,3 +83,6 @@ func writeTest(finding diag.Finding, options report.Options) (string, error) {
 	}
 	return "wrote " + options.Path(path), err
 }
+
+// provable names the rules that have proofs.
+var provable = rules.Provable()

@@ -46,6 +46,18 @@ func Project(ctx context.Context, folders Folders, name string) (string, error) 
 	return folder, os.Rename(partial, folder)
 }
 
+// Package returns the folder of one npm release in the cache, fetched like a Project.
+func Package(ctx context.Context, folders Folders, release string) (string, error) {
+	folder := filepath.Join(folders.Cache, "packages", release)
+	if _, err := os.Stat(folder); err == nil {
+		return folder, nil
+	}
+	if err := unpackPackage(ctx, release, folder+".partial"); err != nil {
+		return "", fmt.Errorf("fetching %s: %w", release, err)
+	}
+	return folder, os.Rename(folder+".partial", folder)
+}
+
 func unpackPackage(ctx context.Context, release, folder string) error {
 	if err := os.MkdirAll(folder, 0o750); err != nil {
 		return err

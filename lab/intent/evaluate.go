@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"solward/analyzers/intents"
+	"solward/analyzers/detect"
 	"solward/lab/metrics"
 	model "solward/models/intent"
 )
@@ -73,7 +73,7 @@ func (e *evaluation) judge(name string) ([]judged, error) {
 		}
 		var both model.Scores
 		for intent, strength := range record.strengths() {
-			both[intent] = float32(intents.Confidence(float64(strength), float64(scores[model.V2][intent]), record.Partial))
+			both[intent] = float32(detect.IntentConfidence(float64(strength), float64(scores[model.V2][intent]), record.Partial))
 		}
 		scores[bothSystem] = both
 		all = append(all, judged{record, scores})

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"solward/analyzers/evm"
-	"solward/analyzers/intents"
 	model "solward/models/intent"
 	"solward/solc/solctest"
 )
@@ -28,8 +27,8 @@ contract Coin {
 func expectMint(t *testing.T, text string) {
 	t.Helper()
 	contracts := solctest.Source(t, text).Contracts
-	found := intents.Strongest(intents.Gather(evm.Analyse(contracts[len(contracts)-1])))
-	if len(found) != 1 || found[0].Intent != model.Mint {
+	found := evidenceIn(evm.Analyse(contracts[len(contracts)-1]))
+	if len(found) != 1 || intentOf(found[0]) != model.Mint {
 		t.Errorf("the evidence is %v in\n%s", found, text)
 	}
 }

@@ -10,8 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"solward/analyzers/detect"
 	"solward/analyzers/evm"
-	"solward/analyzers/intents"
+	"solward/analyzers/rule"
+	"solward/analyzers/rules"
 	"solward/lab/corpus"
 	model "solward/models/intent"
 	"solward/solc"
@@ -161,19 +163,46 @@ func compileToken(ctx context.Context, solidity *solc.Compiler, record *corpus.R
 
 func analyse(contract *evm.Contract, program corpus.Program) *analysis {
 	siteOf := func(event *evm.Event) site {
-		if span := intents.Statement(event); span.Source != nil {
+		if span := rule.Statement(event); span.Source != nil {
 			return site{program.Name(span.Source.Path), span.Start}
 		}
 		return site{}
 	}
-	result := &analysis{Partial: intents.IsPartial(contract)}
-	for _, found := range intents.Gather(contract) {
-		added := mark{found.Intent, found.Strength, found.Uncapped, found.Message, siteOf(found.Effect), siteOf(found.Setter)}
+	result := &analysis{Partial: detect.IsPartial(contract)}
+	for _, found := range evidenceIn(contract) {
+		added := mark{intentOf(found), found.Strength, found.Kind == "uncapped", found.Message, siteOf(found.Event), siteOf(found.Cause)}
 		if !slices.Contains(result.Marks, added) {
 			result.Marks = append(result.Marks, added)
 		}
 	}
 	return result
+}
+
+// evidenceIn returns the intents' candidates, by intent and with the strongest first.
+func evidenceIn(contract *evm.Contract) []*rule.Candidate {
+	found := detect.Candidates(contract, slices.DeleteFunc(slices.Clone(rules.All), func(r *rule.Rule) bool { return !r.IsIntent })).Candidates
+	found = slices.DeleteFunc(found, func(c *rule.Candidate) bool { return c.Dropped != "" })
+	slices.SortStableFunc(found, func(a, b *rule.Candidate) int {
+		switch {
+		case a.Rule != b.Rule:
+			return int(intentOf(a) - intentOf(b))
+		case a.Outranks(b):
+			return -1
+		case b.Outranks(a):
+			return 1
+		}
+		return 0
+	})
+	return found
+}
+
+func intentOf(candidate *rule.Candidate) (found model.Intent) {
+	for each := range model.Count {
+		if each.Rule() == candidate.Rule.Name {
+			found = each
+		}
+	}
+	return found
 }
 
 // A labelled record has its evidence, which is nil if it does not compile.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"solward/analyzers/intents"
+	"solward/analyzers/detect"
 	"solward/lab/corpus"
 	model "solward/models/intent"
 	"solward/models/nn"
@@ -40,9 +40,9 @@ func (l *Lab) Speed(ctx context.Context) error {
 			var loaded *model.Model
 			for stage, run := range []func(){
 				func() { loaded, err = model.Load(os.DirFS(l.Weights), model.V2) },
-				func() { loaded.Predict(intents.Read(contract.Definition).Functions) },
-				func() { loaded.Predict(editLongest(intents.Read(contract.Definition).Functions)) },
-				func() { intents.Gather(contract) },
+				func() { loaded.Predict(detect.Read(contract.Definition).Functions) },
+				func() { loaded.Predict(editLongest(detect.Read(contract.Definition).Functions)) },
+				func() { evidenceIn(contract) },
 				func() { loaded.Predict(tenfold(token.Functions)) },
 			} {
 				start := time.Now()

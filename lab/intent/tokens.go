@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"solward/analyzers/intents/reading"
+	"solward/analyzers/reading"
 	"solward/lab/corpus"
 	"solward/lab/stages"
 	model "solward/models/intent"

@@ -1,5 +1,5 @@
-// Package mutate makes a faulty twin of sound code, so that the scorers see each weakness in modern code too,
-// beside an original of the same age and size.
+// Package mutate puts faults into sound code. The scorers then see each weakness in modern code too, beside an original
+// of the same age and size, and the rules are measured on thousands of faults in real surroundings.
 package mutate
 
 import (
@@ -77,6 +77,38 @@ func Make(unit *solc.Unit, seed uint64) Twin {
 	}
 	twin.Texts = apply(unit, edits)
 	return twin
+}
+
+// A Mutant is one fault in one function, as the new text of that function's file.
+type Mutant struct {
+	Mutation
+	Path, Text string
+}
+
+// singleOperators are those that Each applies.
+var singleOperators = []operator{
+	{"drop a caller check", "access-control", dropCallerCheck},
+	{"drop a lock", "reentrancy", dropLock},
+	{"move a write after a call", "reentrancy", moveWriteAfterCall},
+	{"drop a result check", "unchecked-call", dropResultCheck},
+	{"drop a loop bound", "gas-dos", dropLoopBound},
+	{"drop the bound of a cast", "arithmetic", dropCastBound},
+}
+
+// Each returns every single fault that can be put into the functions of a unit's targets.
+func Each(unit *solc.Unit) (mutants []Mutant) {
+	for _, function := range bodies(unit) {
+		source := function.Span.Source
+		for _, op := range singleOperators {
+			if !source.Target {
+				break
+			}
+			for _, way := range op.ways(function) {
+				mutants = append(mutants, Mutant{Mutation{op.name, op.rule, function.Parent.Name, function.Name}, source.Path, apply(unit, way)[source.Path]})
+			}
+		}
+	}
+	return mutants
 }
 
 // bodies returns the named functions of the compiled contracts that may change state. Libraries are shared code and stay whole.

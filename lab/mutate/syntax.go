@@ -129,8 +129,11 @@ func isGuard(definition *solc.Node) bool {
 // isLock matches a modifier that checks and sets a flag before the body, and resets it afterwards.
 func isLock(definition *solc.Node) bool {
 	statements := definition.Child("body").All("statements")
-	return len(statements) >= 3 && reaches(statements[len(statements)-1], isStateWrite) && !reaches(definition, isSender) &&
-		reaches(statements[0], func(node *solc.Node) bool { return calls(node, "require") || node.Kind == "RevertStatement" })
+	body := slices.IndexFunc(statements, func(node *solc.Node) bool { return node.Kind == "PlaceholderStatement" })
+	refuses := func(node *solc.Node) bool { return calls(node, "require") || node.Kind == "RevertStatement" }
+	return body > 0 && body < len(statements)-1 && reaches(statements[len(statements)-1], isStateWrite) && !reaches(definition, isSender) &&
+		slices.ContainsFunc(statements[:body], func(step *solc.Node) bool { return reaches(step, refuses) }) &&
+		!strings.Contains(strings.ToLower(definition.Name), "initializ")
 }
 
 func isEntry(function *solc.Node) bool {

@@ -12,7 +12,7 @@ import (
 
 	"solward/analyzers"
 	"solward/analyzers/diag"
-	"solward/analyzers/proof"
+	"solward/analyzers/rules"
 	"solward/lab/peers"
 	"solward/lab/weakness"
 )
@@ -59,7 +59,7 @@ func Print(ctx context.Context, out io.Writer, lab *weakness.Lab, options Option
 		if err := m.measure(ctx, lab, set); err != nil {
 			return err
 		}
-		for _, rule := range proof.Rules() {
+		for _, rule := range rules.Provable() {
 			if of := slices.DeleteFunc(slices.Clone(m.attempts), func(a attempt) bool { return a.Rule != rule }); len(of) > 0 {
 				fmt.Fprintf(table, "%s\t%s\t%s\n", set, rule, summarise(of))
 			}
@@ -99,7 +99,7 @@ func (m *measurement) add(ctx context.Context, compiled weakness.Compiled, allSo
 			a.faulty, a.sound = labelled(compiled, a.Rule, a.Place, true), allSound || labelled(compiled, a.Rule, a.Place, false)
 			a.shown = slices.ContainsFunc(analysis.Findings, func(f diag.Finding) bool { return f.Rule == a.Rule && f.Location == a.Location })
 			identity := fmt.Sprint(a.Rule, a.Location)
-			if seen[identity] || !proof.Covers(a.Rule) || !a.shown && !a.sound && !m.Proofs {
+			if seen[identity] || candidate.Prepare() == nil || !a.shown && !a.sound && !m.Proofs {
 				continue
 			}
 			seen[identity] = true

@@ -129,8 +129,8 @@ func TestTheGridIsThePapers(t *testing.T) {
 func TestEmbeddedWeightsFitTheRules(t *testing.T) {
 	for _, name := range labelled.Rules {
 		rule := rules.Named(name)
-		if got := must(must(weakness.Embedded()).Rule(rule.Name)).Inputs.Evidence; !slices.Equal(got, rule.Evidence) {
-			t.Errorf("%s was trained on %q, not %q: run solward-lab quantum train", rule.Name, got, rule.Evidence)
+		if got := must(must(weakness.Embedded()).Rule(rule.Name)).Inputs.Evidence; !slices.Equal(got, rule.EvidenceNames()) {
+			t.Errorf("%s was trained on %q, not %q: run solward-lab quantum train", rule.Name, got, rule.EvidenceNames())
 		}
 	}
 }

@@ -79,7 +79,7 @@ func (s *Source) Candidates(ctx context.Context) ([]RuleData, error) {
 	// The data sets have labels for these rules only. Any other is scored by its evidence.
 	for _, name := range labelled.Rules {
 		rule := rules.Named(name)
-		data := RuleData{Rule: rule.Name, Evidence: rule.Evidence}
+		data := RuleData{Rule: rule.Name, Evidence: rule.EvidenceNames()}
 		for _, example := range examples {
 			if example.Rule == rule.Name {
 				data.add(example.Split, exampleOf(example.Provenance, example.Opcodes, example.Evidence, example.Positive))

@@ -3,7 +3,6 @@ package weakness
 import (
 	"context"
 
-	"solward/analyzers/proof"
 	"solward/lab/peers"
 	"solward/solc"
 )
@@ -19,10 +18,10 @@ type origin struct {
 
 // confirms reports whether execution shows the harm of one of the subject's candidates.
 func (s *subject) confirms(ctx context.Context, candidate Candidate) bool {
-	if !proof.Covers(candidate.Rule) {
+	task := s.origins[origin{candidate.Rule, candidate.Place}].Prepare()
+	if task == nil {
 		return false
 	}
-	task := proof.Prepare(s.origins[origin{candidate.Rule, candidate.Place}])
 	task.Budget = confirmationBudget
 	result, _ := task.Run(ctx, s.library) // It fails only with the context, which ends the whole run.
 	return result.Proof != nil

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"solward/analyzers/rules"
+	"solward/analyzers/rule"
 	"solward/lab/corpus"
 	"solward/lab/peers"
 	"solward/solc"
@@ -59,7 +59,7 @@ type subject struct {
 	files        map[string]string
 	compilations []corpus.Compilation
 	// origins holds what lies behind each result of candidatesOf.
-	origins map[origin]*rules.Candidate
+	origins map[origin]*rule.Candidate
 }
 
 func (l *Lab) compile(ctx context.Context, program corpus.Program) (*subject, error) {

@@ -4,11 +4,9 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"solward/lab/corpus"
 	"solward/lab/peers"
-	"solward/solc/project"
 )
 
 // askSlither returns Slither's warnings on the subject's own files. A detector that matches none of our rules
@@ -23,7 +21,7 @@ func (l *Lab) askSlither(ctx context.Context, compiled *subject, allDetectors bo
 			}
 			continue
 		}
-		input := slitherInput(compiled.Program, compilation)
+		input := peers.InputOf(compiled.Program, compilation.Job)
 		if !allDetectors {
 			input.Detectors = slices.Sorted(maps.Keys(peers.SlitherRules))
 		}
@@ -56,32 +54,4 @@ func slitherWarnings(program corpus.Program, results []peers.Result) []Warning {
 		}
 	}
 	return warnings
-}
-
-// slitherInput hands Slither the compiler and the import resolution that solward found.
-func slitherInput(program corpus.Program, compilation corpus.Compilation) peers.Input {
-	input := peers.Input{Version: compilation.Unit.Version, Sources: map[string]string{}}
-	for _, file := range compilation.Job.Files() {
-		name := program.Name(file.Path)
-		input.Sources[name] = withoutVersionPragmas(file)
-		for i, directive := range file.Imports {
-			if imported := file.Imported[i]; imported != nil && !strings.HasPrefix(directive.Path, ".") {
-				input.Remappings = append(input.Remappings, name+":"+directive.Path+"="+program.Name(imported.Path))
-			}
-		}
-	}
-	return input
-}
-
-// withoutVersionPragmas lets Slither see code whose exact compiler cannot be had, as solward does. Offsets stay.
-func withoutVersionPragmas(file *project.File) string {
-	text := []byte(file.Text)
-	for _, pragma := range file.Versions {
-		for i := pragma.Start; i < pragma.End; i++ {
-			if text[i] != '\n' {
-				text[i] = ' '
-			}
-		}
-	}
-	return string(text)
 }

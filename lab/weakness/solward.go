@@ -7,7 +7,7 @@ import (
 
 	"solward/analyzers"
 	"solward/analyzers/diag"
-	"solward/analyzers/rules"
+	"solward/analyzers/rule"
 	"solward/lab/peers"
 	"solward/solc"
 )
@@ -28,7 +28,7 @@ func (l *Lab) askSolward(compiled *subject) Outcome {
 			outcome.Problems = append(outcome.Problems, problem.Message)
 		}
 		for _, finding := range analysis.Findings {
-			if id := (identity{finding.Rule, finding.Function, finding.Location}); slices.Contains(Rules, finding.Rule) && !seen[id] {
+			if id := (identity{finding.Rule, finding.Function, finding.Location}); slices.Contains(Rules, finding.Rule) && finding.Severity != diag.Info && !seen[id] {
 				seen[id] = true
 				outcome.Warnings = append(outcome.Warnings, compiled.warning(finding))
 			}
@@ -62,9 +62,12 @@ func (c Candidate) Strong() bool { return c.Evidence[0] >= 0.5 }
 // candidatesOf returns the strongest candidate of each rule at each statement, for several contracts may inherit one.
 func candidatesOf(compiled *subject) []Candidate {
 	var candidates []Candidate
-	compiled.origins = map[origin]*rules.Candidate{}
+	compiled.origins = map[origin]*rule.Candidate{}
 	for _, compilation := range compiled.compilations {
 		for _, found := range analyzers.Analyse(compilation.Unit, "evidence").Candidates {
+			if !slices.Contains(Rules, found.Rule.Name) {
+				continue
+			}
 			candidate := compiled.candidate(found)
 			i := slices.IndexFunc(candidates, func(other Candidate) bool { return other.Rule == candidate.Rule && other.Place == candidate.Place })
 			switch {
@@ -81,9 +84,9 @@ func candidatesOf(compiled *subject) []Candidate {
 	return candidates
 }
 
-func (s *subject) candidate(found *rules.Candidate) Candidate {
+func (s *subject) candidate(found *rule.Candidate) Candidate {
 	warning := Warning{Rule: found.Rule.Name, Place: s.place(found.Span), Function: qualified(found.Names(found.Contract)), Message: found.Message}
-	return Candidate{Warning: warning, Opcodes: found.Opcodes()[:], Evidence: found.Evidence}
+	return Candidate{Warning: warning, Opcodes: found.Opcodes()[:], Evidence: found.Evidence()}
 }
 
 func (s *subject) place(span solc.Span) peers.Place {

@@ -1,0 +1,33 @@
+package standards
+
+import (
+	"slices"
+
+	"github.com/holiman/uint256"
+)
+
+// The selectors by which a contract shows what it is.
+const (
+	TransferSelector     = 0xa9059cbb // transfer(address,uint256)
+	TransferFromSelector = 0x23b872dd // transferFrom(address,address,uint256)
+	ApproveSelector      = 0x095ea7b3 // approve(address,uint256)
+	BalanceOfSelector    = 0x70a08231 // balanceOf(address)
+	TotalSupplySelector  = 0x18160ddd // totalSupply()
+	AllowanceSelector    = 0xdd62ed3e // allowance(address,address)
+	DecimalsSelector     = 0x313ce567 // decimals()
+	OwnerOfSelector      = 0x6352211e // ownerOf(uint256)
+	OwnerSelector        = 0x8da5cb5b // owner()
+	WETHSelector         = 0xad5c4648 // WETH()
+)
+
+// proxySlots are where EIP-1967 keeps a proxy's implementation, beacon and admin.
+var proxySlots = []string{
+	"0x360894a13ba1a3210667c828492db98dca3e2076cc3735a920a3ca505d382bbc",
+	"0xa3f0ad74e5423aebfd80d3ef4346578335a9a72aeaee59ff6cb3582b35133d50",
+	"0xb53127684a568b3173ae13b9f8a6016e243e63b6e8ee1178d6a717850b5d6103",
+}
+
+// IsProxySlot reports whether a slot is one of those of EIP-1967.
+func IsProxySlot(slot *uint256.Int) bool {
+	return slot.BitLen() > 128 && slices.Contains(proxySlots, slot.Hex())
+}
