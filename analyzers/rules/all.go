@@ -25,7 +25,7 @@ import (
 )
 
 // All holds the weaknesses and then the intents, in the order in which the manual lists them.
-var All = []*rule.Rule{
+var All = slices.Concat([]*rule.Rule{
 	accesscontrol.Rule,
 	arithmetic.Rule,
 	badrandomness.Rule,
@@ -33,7 +33,7 @@ var All = []*rule.Rule{
 	reentrancy.Rule,
 	uncheckedcall.Rule,
 	uninitializedstorage.Rule,
-
+}, markets, general, []*rule.Rule{
 	intentfee.Rule,
 	intentdisabletrading.Rule,
 	intentblacklist.Rule,
@@ -44,7 +44,7 @@ var All = []*rule.Rule{
 	intentreward.Rule,
 	intentrebase.Rule,
 	intentmaxsell.Rule,
-}
+})
 
 // Named returns the rule of that name, or nil.
 func Named(name string) *rule.Rule {

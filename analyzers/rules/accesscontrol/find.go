@@ -1,0 +1,111 @@
+package accesscontrol
+
+import (
+	"slices"
+
+	"github.com/ethereum/go-ethereum/core/vm"
+
+	"solward/analyzers/evm"
+	"solward/analyzers/facts"
+	"solward/analyzers/rule"
+)
+
+type detector struct{ *rule.Pass }
+
+// An opening is an effect that an outsider can cause. One with no kind is of no concern to anyone else.
+type opening struct {
+	rule.Candidate
+	// power completes the sentence "Anyone can call f and ...".
+	power string
+}
+
+func open(kind string, strength float64, event *evm.Event, format string, values ...any) opening {
+	return opening{rule.Candidate{Kind: kind, Strength: strength, Event: event}, facts.Sentence(format, values...)}
+}
+
+// shownBy adds the use that makes a variable privileged.
+func (o opening) shownBy(use *evm.Event, format string, values ...any) opening {
+	if use != nil {
+		o.Related = append(o.Related, rule.StepAt(use, facts.Sentence(format, values...)))
+	}
+	return o
+}
+
+func (o opening) unless(reasons ...facts.Reason) opening {
+	o.Drop(reasons...)
+	return o
+}
+
+func find(p *rule.Pass) {
+	d := detector{p}
+	for _, entry := range p.External {
+		if !entry.ChangesState() && !slices.ContainsFunc(entry.Exits, destroys) || d.reportDroppedCheck(entry) {
+			continue
+		}
+		// One missing check is one fault, however much lies behind it, and one check repairs it.
+		var worst *opening
+		for _, o := range d.openings(entry) {
+			if o.Rule = p.Rule; o.Kind != "" && (worst == nil || o.Outranks(&worst.Candidate)) {
+				worst = &o
+			}
+		}
+		if worst != nil {
+			d.report(*worst)
+		}
+	}
+	for _, entry := range p.Entries {
+		for _, branch := range entry.Branches {
+			d.checkOrigin(branch)
+		}
+	}
+}
+
+func destroys(exit *evm.Exit) bool { return exit.Op == vm.SELFDESTRUCT }
+
+func (d detector) openings(entry *evm.Entry) []opening {
+	all := []opening{d.ofCallback(entry)}
+	if guard := d.EntryGuard(entry); !guard.Access.IsOpen() {
+		return append(all, open("setting", rule.Arguable, facts.Effects(entry)[0], "change the contract's state").unless(guard.Reason))
+	}
+	for _, write := range d.LastingWrites(entry) {
+		if d.Access(&write.Event).IsOpen() {
+			all = append(all, d.ofWrite(write))
+		}
+	}
+	for _, call := range entry.Calls {
+		if call.Target != nil && !facts.IsView(call) && d.Access(&call.Event).IsOpen() {
+			all = append(all, d.ofCall(call).unless(d.setsUp(entry)))
+		}
+	}
+	for _, exit := range entry.Exits {
+		if destroys(exit) {
+			destruction := open("selfdestruct", rule.Textbook, &exit.Event, "destroy the contract or take all its Ether")
+			all = append(all, destruction.unless(d.Guarded(&exit.Event), d.wager(&exit.Event)))
+		}
+	}
+	return all
+}
+
+// setsUp says that whoever runs an initializer is the contract's deployer.
+func (d detector) setsUp(entry *evm.Entry) facts.Reason {
+	gate := d.Initializer(entry)
+	if gate == nil {
+		return ""
+	}
+	return facts.Because("it is an initializer, which %s closes", gate)
+}
+
+func (d detector) report(o opening) {
+	position, steps := rule.Place(o.Event, 0, "this happens with no check on the caller")
+	o.Position, o.Related = position, append(steps, o.Related...)
+	o.Message = facts.Sentence("Anyone can call %s and %s.", o.Event.Entry, o.power)
+	o.Flags = rule.Flags{
+		"takes-authority":   o.Kind == "authority",
+		"runs-code":         slices.Contains([]string{"delegatecall", "upgrade", "selfdestruct", "any-call"}, o.Kind),
+		"moves-funds":       slices.Contains([]string{"take-tokens", "drain", "take-balance", "mint", "allowance", "repeat-payout", "funds-setting"}, o.Kind),
+		"guarded-elsewhere": o.Variable != nil && d.RoleOf(o.Variable).AdminWrite != nil,
+		"paid-for":          o.Dropped != "" && d.TakesPayment(o.Event),
+		"depends-on-state":  o.Dropped != "",
+	}
+	d.Report(o.Candidate)
+}
