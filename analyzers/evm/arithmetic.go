@@ -1,6 +1,7 @@
 package evm
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,7 +66,11 @@ func (m *machine) recordDiscard(pop *Instruction, value *Term) {
 	if node == nil || node.Parent == nil || node.Parent.Kind != "ExpressionStatement" || m.instructions[m.instruction-1].Op == vm.POP {
 		return
 	}
-	if node.Kind == "BinaryOperation" || node.Kind == "FunctionCall" || node.Operator == "!" {
+	// A call also drops its own scratch values, before it is done.
+	rest := m.instructions[m.instruction:]
+	next := slices.IndexFunc(rest, func(in Instruction) bool { return in.Op != vm.POP })
+	isResult := node.Kind == "FunctionCall" && node.Type != "tuple()" && (next < 0 || rest[next].Span != span)
+	if node.Kind == "BinaryOperation" || isResult || node.Operator == "!" {
 		m.record(&Operation{Op: Discard, Result: value})
 	}
 }

@@ -133,7 +133,7 @@ func (run iteration) oldObjectWrites() []*memory {
 		}
 		seen[cell] = true
 		work = append(work, cell.previous, cell.other)
-		if cell.condition == nil && cell.at.object.id <= run.stamp && !cell.at.object.From(FromLoop) {
+		if cell.condition == nil && cell.round == nil && cell.at.object.id <= run.stamp && !cell.at.object.From(FromLoop) {
 			writes = append(writes, cell)
 		}
 	}
@@ -142,21 +142,26 @@ func (run iteration) oldObjectWrites() []*memory {
 
 // keepFills lets the code after a loop see the arrays that the loop filled or copied.
 func (m *machine) keepFills(s *state, run iteration) {
+	keepsPointers := slices.ContainsFunc(run.memory, func(cell *memory) bool { return !cell.at.exact && cell.value.From(fromPointer) })
+	if keepsPointers && run.end.free != run.start.free && s.free == run.start.free {
+		// An array of structs points to them.
+		s.heap = &memory{previous: s.heap, stamp: m.count, round: &allocations{run.start.free, run.stamp, run.end.heap}}
+		s.free = m.newPointer()
+	}
 	for _, cell := range slices.Backward(run.memory) {
 		if cell.at.exact || cell.value == nil {
 			continue
 		}
-		fill := &memory{previous: s.heap, stamp: m.count, at: cell.at, size: cell.size, value: cell.value}
+		fill := &memory{at: cell.at, size: cell.size, value: cell.value}
 		copied := cell.value
 		if copied.Op == And && copied.Args[1].isLowMask() {
 			copied = copied.Args[0]
 		}
 		if copied.Op == Element && copied.Detail.From(FromLoop) {
 			if from := m.locate(copied.Detail); from.object != nil {
-				fill.value, fill.size = nil, Computed
-				fill.source = m.reader(run.start.heap, m.binary(Add, from.object, m.number(max(from.offset, 0))))
+				fill = m.copyOf(run.start.heap, m.binary(Add, from.object, m.number(max(from.offset, 0))), cell.at, Computed)
 			}
 		}
-		s.heap = fill
+		fill.previous, fill.stamp, s.heap = s.heap, m.count, fill
 	}
 }

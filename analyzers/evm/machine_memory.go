@@ -27,7 +27,9 @@ func (m *machine) stepMemory(op vm.OpCode) bool {
 		}
 	case vm.MCOPY:
 		to, from := m.pop(), m.pop()
-		m.copyIn(to, m.pop(), m.reader(*m.memoryFor(m.locate(from)), from))
+		if size := sizeOf(m.pop()); size > 0 {
+			m.write(m.copyOf(*m.memoryFor(m.locate(from)), from, m.locate(to), size))
+		}
 	case vm.CALLDATACOPY, vm.CODECOPY, vm.RETURNDATACOPY:
 		to, from := m.pop(), m.pop()
 		m.copyIn(to, m.pop(), m.outsideReader(op, from))
@@ -93,6 +95,10 @@ func (m *machine) copyIn(to, size *Term, source func(distance *Term) *Term) {
 	if bytes := sizeOf(size); bytes > 0 {
 		m.write(&memory{at: m.locate(to), size: bytes, source: source})
 	}
+}
+
+func (b *builder) copyOf(history *memory, from *Term, to address, size int) *memory {
+	return &memory{at: to, size: size, source: b.reader(history, from), origin: &callInput{memory: history, start: b.locate(from)}}
 }
 
 func (b *builder) newPointer() *Term { return b.fresh(pointer, fromPointer, 64) }

@@ -47,12 +47,27 @@ type memory struct {
 	// value is the word written. For a copy, source gives the word at a distance from the start instead.
 	value  *Term
 	source func(distance *Term) *Term
+	// origin is where a copy comes from, if that is memory.
+	origin *callInput
 	// condition is set instead where paths met: previous applies if it holds, and other if not.
 	condition *Term
 	other     *memory
 	known     map[memoryQuery]*Term
+	// round is set instead after a loop, and holds the objects that one of its iterations allocated.
+	round *allocations
 	// read is set once the code may have loaded the value.
 	read bool
+}
+
+// allocations are the objects that an iteration made: the one at the free pointer when it began, and all newer ones.
+type allocations struct {
+	first *Term
+	stamp int
+	heap  *memory
+}
+
+func (a *allocations) include(object *Term) bool {
+	return a != nil && object != nil && object.Op == pointer && (object == a.first || object.id > a.stamp)
 }
 
 type memoryQuery struct {
@@ -73,7 +88,7 @@ func (m *memory) mayHold(object *Term) bool {
 }
 
 // maxPointerChoices bounds how many alternatives of a pointer are read.
-const maxPointerChoices = 3
+const maxPointerChoices = 5
 
 // read returns the word at an address.
 func (b *builder) read(m *memory, a address) *Term { return b.readChoices(m, a, maxPointerChoices) }
@@ -125,7 +140,9 @@ func (b *builder) lookUp(m *memory, a address) *Term {
 		switch {
 		case m.condition != nil:
 			return settle(b.lookUpJoin(m, a))
-		case m.at.object != a.object:
+		case m.round.include(a.object):
+			return settle(b.lookUp(m.round.heap, a))
+		case m.round != nil, m.at.object != a.object:
 		case m.value != nil && m.at.term == a.term && m.size == wordBytes:
 			b.noteRead(m)
 			return settle(m.value)
@@ -181,9 +198,12 @@ func (b *builder) parts(m *memory, start address, size int) []*Term {
 	}
 	var found []part
 	from, to := start.offset, start.offset+size
-	covered := 0
+	covered, history := 0, m
 	for ; m.mayHold(start.object) && covered < size && len(found) < maxParts; m = m.previous {
-		if m.condition != nil || m.at.object != start.object {
+		if m.round.include(start.object) && len(found) == 0 {
+			return b.parts(m.round.heap, start, size)
+		}
+		if m.condition != nil || m.round != nil || m.at.object != start.object {
 			continue
 		}
 		p := part{max(m.at.offset, from), min(m.at.offset+m.size, to), m.value}
@@ -194,13 +214,18 @@ func (b *builder) parts(m *memory, start address, size int) []*Term {
 		if p.from >= p.to || hidden || m.value == b.zero && !m.at.exact {
 			continue
 		}
-		if b.noteRead(m); m.source != nil {
+		if b.noteRead(m); m.origin != nil && p.to-p.from > wordBytes {
+			p.value = b.mix(b.parts(m.origin.memory, b.locate(b.binary(Add, m.origin.start.term, b.number(p.from-m.at.offset))), min(p.to-p.from, m.size))...)
+		} else if m.source != nil {
 			p.value = m.source(b.number(p.from - m.at.offset))
 		}
 		covered += uncovered(p.from, min(p.to, to), func(i int) bool {
 			return slices.ContainsFunc(found, func(newer part) bool { return newer.from <= i && i < newer.to })
 		})
 		found = append(found, p)
+	}
+	if object := start.object; len(found) == 0 && object.From(fromPointer) && object.Op == Element {
+		return b.parts(history, b.locate(b.binary(Add, object.Args[0], b.number(start.offset))), size)
 	}
 	if len(found) == 0 && size > 0 {
 		return []*Term{b.read(nil, start)}

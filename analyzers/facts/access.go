@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ethereum/go-ethereum/core/vm"
@@ -41,6 +42,9 @@ type Guard struct {
 	// Place is the storage that says who passes, if any does.
 	Place  *evm.Place
 	Reason Reason
+
+	// isSetUp marks a test that anyone passes until the contract is set up, and nobody after.
+	isSetUp bool
 }
 
 // entryGuards holds the guards of one entry point.
@@ -48,6 +52,8 @@ type entryGuards struct {
 	*grader
 	// aliases are the arguments that must equal the caller.
 	aliases []*evm.Term
+	// recorded holds the stored values that arguments must equal.
+	recorded map[*evm.Term]*evm.Term
 	// hasAny is false if no test at all looks at who calls.
 	hasAny bool
 	events map[*evm.Event]Guard
@@ -56,13 +62,16 @@ type entryGuards struct {
 
 // findOpeners first takes every variable to be closed, then opens those that an outsider can set, until nothing changes.
 func (c *Contract) findOpeners() {
-	c.openers, c.earned = map[*evm.Variable][]*evm.Write{}, map[*evm.Write]bool{}
+	c.openers, c.earned, c.isOpenWrite = map[*evm.Variable][]*evm.Write{}, map[*evm.Write]bool{}, map[*evm.Write]bool{}
 	for changed := true; changed; {
 		changed = false
 		c.guards, c.receipts = map[*evm.Entry]*entryGuards{}, map[*evm.Entry][]Receipt{}
 		for _, entry := range c.External {
 			for _, write := range entry.Writes {
 				isEarned, isKnown := c.earned[write]
+				if (isKnown || c.opens(write)) && !c.isOpenWrite[write] && c.Access(&write.Event).IsOpen() {
+					c.isOpenWrite[write], changed = true, true
+				}
 				if isEarned || !isKnown && !c.opens(write) {
 					continue
 				}
@@ -120,7 +129,7 @@ func (c *Contract) guardsOf(entry *evm.Entry) *entryGuards {
 	if g := c.guards[entry]; g != nil {
 		return g
 	}
-	g := &entryGuards{events: map[*evm.Event]Guard{}}
+	g := &entryGuards{events: map[*evm.Event]Guard{}, recorded: map[*evm.Term]*evm.Term{}}
 	g.grader = newGrader(func(test *evm.Term) Guard { return c.guardOfTest(entry, test) })
 	c.guards[entry] = g
 	for _, branch := range entry.Branches {
@@ -128,16 +137,21 @@ func (c *Contract) guardsOf(entry *evm.Entry) *entryGuards {
 			continue
 		}
 		for _, test := range branch.Required.Conjuncts() {
-			if other := LiteralOf(test).Equates(IsSender); IsInput(other) {
+			l := LiteralOf(test)
+			if other := l.Equates(IsSender); IsInput(other) {
 				g.aliases = append(g.aliases, other)
+			} else if record := l.Equates(IsInput); record != nil && record.Bare().Op == evm.Stored {
+				g.recorded[l.Equates(func(side *evm.Term) bool { return side == record }).Bare()] = record.Bare()
 			}
 		}
 	}
+	seen := map[*evm.Condition]bool{}
 	for event := range entry.Events() {
 		for condition := range event.Conditions.All() {
-			if _, seen := g.weakest[condition.Term]; seen {
+			if seen[condition] {
 				break
 			}
+			seen[condition] = true
 			g.ofCondition(condition.Term)
 			g.hasAny = g.hasAny || g.strictest[condition.Term] > Anyone
 		}
@@ -148,6 +162,16 @@ func (c *Contract) guardsOf(entry *evm.Entry) *entryGuards {
 // isCaller is like IsSender, and also knows the arguments that an entry point requires to be the caller.
 func (c *Contract) isCaller(entry *evm.Entry, value *evm.Term) bool {
 	return IsSender(value) || slices.ContainsFunc(c.guardsOf(entry).aliases, func(alias *evm.Term) bool { return IsSameValue(alias, value) })
+}
+
+// asRecorded returns the stored value that an entry point requires an argument to equal, or else the value itself.
+func (c *Contract) asRecorded(entry *evm.Entry, value *evm.Term) *evm.Term {
+	return cmp.Or(c.guardsOf(entry).recorded[value.Bare()], value.Bare())
+}
+
+// isEarnedByAnyone reports whether some of the writes make whoever asks what it is meant to become.
+func (c *Contract) isEarnedByAnyone(openers []*evm.Write) bool {
+	return slices.ContainsFunc(openers, func(write *evm.Write) bool { return c.earned[write] && c.isOpenWrite[write] })
 }
 
 // Guard returns the strictest test that a successful call through the event cannot avoid.

@@ -92,7 +92,7 @@ func (c *Contract) Pinned(input *evm.Term, event *evm.Event) (reason Reason) {
 
 // isEarnedEntry tells a list that outsiders are meant to enter from one whose setter lacks a check, and is the fault itself.
 func (c *Contract) isEarnedEntry(write *evm.Write) bool {
-	return !write.KeyedBy(evm.FromInput) || len(write.Entry.Calls) > 0 || StepOf(write) != nil ||
+	return !write.KeyedBy(evm.FromInput) || !slices.ContainsFunc(write.Writes, func(other *evm.Write) bool { return other.Entry != write.Entry }) || len(write.Entry.Calls) > 0 || StepOf(write) != nil ||
 		slices.ContainsFunc(write.Entry.Writes, func(other *evm.Write) bool { return IsSender(other.Value) })
 }
 
@@ -115,8 +115,23 @@ func (c *Contract) Consent(account *evm.Term, event *evm.Event) Reason {
 	return ""
 }
 
+// isGrantOf matches what an account has granted to an agent. With the two keys swapped, the agent grants it to itself.
+func isGrantOf(place *evm.Place, isAccount, isAgent func(*evm.Term) bool) bool {
+	account, agent := slices.IndexFunc(place.Keys, isAccount), slices.IndexFunc(place.Keys, isAgent)
+	if account < 0 || agent < 0 || len(place.Keys) < 2 {
+		return false
+	}
+	setsAs := func(position int) bool {
+		return slices.ContainsFunc(place.Writes, func(write *evm.Write) bool {
+			return position < len(write.Keys) && IsSender(write.Keys[position]) && IsInput(write.Value)
+		})
+	}
+	return setsAs(account) || !setsAs(agent)
+}
+
 func (c *Contract) consentIn(test, account *evm.Term, entry *evm.Entry) Reason {
-	isIt := func(value *evm.Term) bool { return IsSameValue(value, account) }
+	record := c.asRecorded(entry, account)
+	isIt := func(value *evm.Term) bool { return IsSameValue(value, account) || IsSameValue(value, record) }
 	isAgent := func(value *evm.Term) bool { return c.isCaller(entry, value) || IsSigner(value) }
 	// The account's own record, or its own answer, may name who acts for it.
 	var speaksFor func(value *evm.Term) bool
@@ -125,7 +140,8 @@ func (c *Contract) consentIn(test, account *evm.Term, entry *evm.Entry) Reason {
 		case isIt(value):
 			return true
 		case value.Op == evm.Stored:
-			return slices.ContainsFunc(value.Place.Keys, speaksFor)
+			isOfItem := record.Op == evm.Stored && len(record.Place.Keys) > 0 && slices.EqualFunc(record.Place.Keys, value.Place.Keys, IsSameValue)
+			return isOfItem || slices.ContainsFunc(value.Place.Keys, speaksFor)
 		case value.Op == evm.Result && !value.Call.IsPrecompile():
 			return isIt(value.Call.Target) || len(c.pickable(value.Call.Target, 0)) == 0 && slices.ContainsFunc(Words(value.Call), isIt)
 		case value.Op == evm.Choice:
@@ -138,7 +154,7 @@ func (c *Contract) consentIn(test, account *evm.Term, entry *evm.Entry) Reason {
 		return "the account, or the one that it names, is the caller or has signed"
 	}
 	for _, place := range testedPlaces(test) {
-		isGrant := len(place.Keys) > 1 && slices.ContainsFunc(place.Keys, speaksFor) && slices.ContainsFunc(place.Keys, isAgent)
+		isGrant := isGrantOf(place, speaksFor, isAgent)
 		if isGrant && (c.needsRecord(test, place.Same) || covers(test, place)) {
 			return Because("the account has approved the caller in %s", place)
 		}
@@ -151,4 +167,25 @@ func (c *Contract) consentIn(test, account *evm.Term, entry *evm.Entry) Reason {
 		}
 	}
 	return ""
+}
+
+// Principals returns the accounts among an entry point's arguments that have agreed to an event.
+func (c *Contract) Principals(event *evm.Event) (accounts []*evm.Term) {
+	var tried []*evm.Term
+	for _, requirement := range c.Requirements(event) {
+		for literal := range requirement.Literals() {
+			account := LiteralOf(literal).Equates(func(side *evm.Term) bool { return IsSender(side) || IsSigner(side) })
+			if IsInput(account) && !slices.Contains(tried, account) {
+				if tried = append(tried, account); c.Consent(account, event) != "" {
+					accounts = append(accounts, account)
+				}
+			}
+		}
+	}
+	return accounts
+}
+
+// IsPrincipal reports whether a value is the caller, or an account that the caller is allowed to act for.
+func (c *Contract) IsPrincipal(value *evm.Term, event *evm.Event) bool {
+	return IsSender(value) || IsInput(value) && slices.ContainsFunc(c.Principals(event), func(account *evm.Term) bool { return IsSameValue(account, value) })
 }

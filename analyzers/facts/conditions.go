@@ -109,6 +109,18 @@ func weaker(a, b Guard) Guard {
 	return a
 }
 
+// either returns the guard of two alternatives. One that ends with the set-up does not weaken a real guard.
+func either(a, b Guard) Guard {
+	if a.isSetUp || b.isSetUp {
+		if guard := stricter(a, b); guard.Access.IsPrivileged() {
+			return guard
+		}
+	}
+	guard := weaker(a, b)
+	guard.isSetUp = a.isSetUp && b.isSetUp
+	return guard
+}
+
 func (g *grader) ofCondition(t *evm.Term) Guard {
 	guard, known := g.weakest[t]
 	switch {
@@ -119,7 +131,7 @@ func (g *grader) ofCondition(t *evm.Term) Guard {
 		g.strictest[t] = guard.Access
 	default:
 		x, y := g.ofCondition(t.Args[0]), g.ofCondition(t.Args[1])
-		if guard = weaker(x, y); t.Op == evm.And {
+		if guard = either(x, y); t.Op == evm.And {
 			guard = stricter(x, y)
 		}
 		g.strictest[t] = max(g.strictest[t.Args[0]], g.strictest[t.Args[1]])
@@ -177,7 +189,11 @@ func (g gradeAt) of(t *evm.Term) Guard {
 	if known, found := g.known[t]; found {
 		return known
 	}
-	isRuledOut := func(side *evm.Term) bool { return !side.From(evm.FromLoop) && g.event.Decide(side).Is(0) }
+	// Inside a loop, what is known of this round says nothing of the others.
+	isOfThisLoop := func(part *evm.Term) bool { return part.Op == evm.Carried && part.Loop.Contains(g.event.Loop) }
+	isRuledOut := func(side *evm.Term) bool {
+		return !HasPart(side, evm.FromLoop, isOfThisLoop) && g.event.Decide(side).Is(0)
+	}
 	switch x, y := t.Args[0], t.Args[1]; {
 	case t.Op == evm.And:
 		guard = stricter(g.of(x), g.of(y))
@@ -186,7 +202,7 @@ func (g gradeAt) of(t *evm.Term) Guard {
 	case isRuledOut(y):
 		guard = g.of(x)
 	default:
-		guard = weaker(g.of(x), g.of(y))
+		guard = either(g.of(x), g.of(y))
 	}
 	g.known[t] = guard
 	return guard

@@ -20,8 +20,10 @@ type Contract struct {
 	openers map[*evm.Variable][]*evm.Write
 	// earned says of each opener whether outsiders are meant to make it.
 	earned map[*evm.Write]bool
-	guards map[*evm.Entry]*entryGuards
-	roles  map[*evm.Variable]*Role
+	// isOpenWrite marks those that need no right at all.
+	isOpenWrite map[*evm.Write]bool
+	guards      map[*evm.Entry]*entryGuards
+	roles       map[*evm.Variable]*Role
 	// hasAdmin is set along with roles.
 	hasAdmin     bool
 	locks        map[entryVariable]bool

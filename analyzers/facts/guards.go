@@ -12,7 +12,7 @@ import (
 func (c *Contract) guardOfTest(entry *evm.Entry, test *evm.Term) Guard {
 	l := LiteralOf(test)
 	if l.Value.Op == evm.Missing {
-		return Guard{Holder, test, nil, "it calls a function whose body is not known, which may check the caller"}
+		return Guard{Access: Holder, Test: test, Reason: "it calls a function whose body is not known, which may check the caller"}
 	}
 	guard := c.guardOfEquality(entry, l)
 	if guard.Access == Anyone && !IsOverflowCheck(test) {
@@ -36,6 +36,9 @@ func (c *Contract) guardOfEquality(entry *evm.Entry, l Literal) Guard {
 		}
 		return Guard{}
 	}
+	if own := l.Negated().Equates(IsThis); own != nil && own.Bare().Op == evm.Immutable && len(c.Variables) == 0 {
+		return Guard{Access: Holder, Reason: "the code keeps no state, and runs only inside a proxy that has admitted the caller"}
+	}
 	var hash *evm.Term
 	recorded := l.Equates(func(side *evm.Term) bool {
 		hash = side
@@ -56,7 +59,7 @@ func IsSigner(value *evm.Term) bool {
 
 // guardOfAccount classifies the account that the caller must be.
 func (c *Contract) guardOfAccount(entry *evm.Entry, account *evm.Term) Guard {
-	switch account = account.Bare(); {
+	switch account = c.asRecorded(entry, account); {
 	case account.Op == evm.Choice:
 		x, y := account.Args[0], account.Args[1]
 		return weaker(c.guardOfAccount(entry, x), c.guardOfAccount(entry, y))
@@ -96,8 +99,10 @@ func (c *Contract) guardOfNamed(place *evm.Place) Guard {
 		return Guard{Access: Admin, Place: place, Reason: Because("the caller must be %s, which no outsider can set", place)}
 	case place.KeyedBy(evm.FromInput | evm.FromParameter | evm.FromStorage | evm.FromCall):
 		return Guard{Access: Holder, Place: place, Reason: Because("the caller must be the account that %s holds for this entry", place)}
-	case slices.ContainsFunc(openers, c.isEarned):
+	case c.isEarnedByAnyone(openers):
 		return Guard{Access: Member, Place: place, Reason: Because("the caller must be %s, which anyone can become", place)}
+	case slices.ContainsFunc(openers, c.isEarned):
+		return Guard{Access: Holder, Place: place, Reason: Because("the caller must be %s, which only its holder can hand on", place)}
 	}
 	return Guard{Access: Appointee, Place: place, Reason: Because("the caller must be %s; the fault is that %s can set it", place, openers[0].Entry)}
 }
@@ -118,8 +123,10 @@ func (c *Contract) guardOfRecord(entry *evm.Entry, test *evm.Term) (guard Guard)
 			found.Access, found.Reason = Admin, Because("the caller must be in %s, which no outsider can enter", place)
 		case len(openers) == 0 || isApproval(place) && !slices.ContainsFunc(openers, grantsItself):
 			found.Access, found.Reason = Holder, Because("it needs a right that is recorded in %s", place)
-		case slices.ContainsFunc(openers, c.isEarned):
+		case c.isEarnedByAnyone(openers):
 			found.Access, found.Reason = Member, Because("the caller must be in %s, which anyone can enter", place)
+		case slices.ContainsFunc(openers, c.isEarned):
+			found.Access, found.Reason = Holder, Because("the caller must be in %s, which takes a right to enter", place)
 		default:
 			found.Access, found.Reason = Appointee, Because("the caller must be in %s; the fault is that %s can enter anyone", place, openers[0].Entry)
 		}
@@ -173,9 +180,9 @@ func (c *Contract) guardOfAnswer(entry *evm.Entry, test *evm.Term) (guard Guard)
 			continue
 		case Does(call, standards.Signature) || slices.ContainsFunc(words, IsSigner):
 			found = Guard{Access: Holder, Reason: "it needs a signature that another contract accepts"}
-		case !slices.ContainsFunc(words, func(word *evm.Term) bool { return c.isCaller(entry, word) }):
+		case !slices.ContainsFunc(words, func(word *evm.Term) bool { return c.isCaller(entry, word) }) && !looksUpCaller(call, 0):
 			continue
-		case Does(call, standards.Holdings) || !IsView(call) || Does(call, standards.Right) && IsSender(words[0]):
+		case Does(call, standards.Holdings) || !IsView(call) || Does(call, standards.Right) && len(words) > 0 && IsSender(words[0]):
 			found.Access = Member
 		case slices.ContainsFunc(append(words, call.Target), func(word *evm.Term) bool { return word.From(evm.FromInput) && !c.isCaller(entry, word) }):
 			found.Access = Holder
@@ -183,6 +190,13 @@ func (c *Contract) guardOfAnswer(entry *evm.Entry, test *evm.Term) (guard Guard)
 		guard = stricter(guard, found)
 	}
 	return guard
+}
+
+// looksUpCaller reports whether a view is asked for a key that is made from the caller, or from an answer about it.
+func looksUpCaller(call *evm.Call, depth int) bool {
+	const deepest = 3
+	return IsView(call) && (call.Data.From(evm.FromCaller) && (depth > 0 || call.Data.From(evm.FromHash)) ||
+		depth < deepest && call.Data.From(evm.FromHash) && slices.ContainsFunc(CallsBehind(call.Data), func(other *evm.Call) bool { return looksUpCaller(other, depth+1) }))
 }
 
 // verdictsIn returns the calls of which a test needs a yes: an answer other than zero or, from a view that returns nothing, success.
@@ -237,8 +251,11 @@ func (c *Contract) guardOfState(entry *evm.Entry, test *evm.Term) Guard {
 		if !l.Holds && l.Value.Op == evm.Stored && place.Bits == AddressBits && c.isSetAtDeployment(place.Variable) && comparesWithSender(entry, l.Value) {
 			return c.guardOfNamed(place)
 		}
+		if !l.Holds && l.Value.Op == evm.Stored && isLatch(place) {
+			return Guard{isSetUp: true}
+		}
 		resting := c.RestingValue(place.Variable)
-		if resting == nil || c.IsLock(entry, place.Variable) {
+		if resting == nil || c.IsLock(entry, place.Variable) || c.isHeldForOutsiders(place.Variable) {
 			continue
 		}
 		atRest := c.Substitute(evm.FromStorage, func(part *evm.Term) *evm.Term {
@@ -252,6 +269,20 @@ func (c *Contract) guardOfState(entry *evm.Entry, test *evm.Term) Guard {
 		}
 	}
 	return Guard{}
+}
+
+// isLatch reports whether a flag is raised for good.
+func isLatch(flag *evm.Place) bool {
+	return flag.Bits <= FlagBits && len(flag.Writes) > 0 && !slices.ContainsFunc(flag.Writes, func(write *evm.Write) bool { return !write.Value.Is(1) })
+}
+
+// isHeldForOutsiders reports whether some function that holds a lock takes a contract of its caller's choice for a pool.
+func (c *Contract) isHeldForOutsiders(lock *evm.Variable) bool {
+	return slices.ContainsFunc(lock.Writes, func(taken *evm.Write) bool {
+		return slices.ContainsFunc(taken.Entry.Calls, func(call *evm.Call) bool {
+			return Does(call, standards.Swap, standards.FlashLoan) && taken.Precedes(&call.Event) && c.Picks(call.Target, &call.Event)
+		})
+	})
 }
 
 // isSetAtDeployment takes for granted what runtime code alone does not show.

@@ -38,6 +38,12 @@ func (c *Contract) Gate(event *evm.Event) *evm.Write {
 			return closing
 		}
 	}
+	// An inherited initializer may test and close the gate after the heir has done its part.
+	for _, later := range g.tests {
+		if closing := g.closerOf(later.Required); event.Precedes(&later.Event) && GoesWith(event, &later.Event) && !isOptional(closing, event) {
+			return closing
+		}
+	}
 	return nil
 }
 
@@ -82,6 +88,8 @@ type gates struct {
 	contract   *Contract
 	lastWrites map[field]*evm.Write
 	closers    map[*evm.Term]*evm.Write
+	// tests are the checks that are closed.
+	tests []*evm.Branch
 }
 
 type field struct {
@@ -90,10 +98,15 @@ type field struct {
 }
 
 func newGates(c *Contract, entry *evm.Entry) *gates {
-	g := &gates{c, map[field]*evm.Write{}, map[*evm.Term]*evm.Write{}}
+	g := &gates{c, map[field]*evm.Write{}, map[*evm.Term]*evm.Write{}, nil}
 	for _, write := range entry.Writes {
 		if !write.KeyedBy(^evm.FromHash) && !write.Transient {
 			g.lastWrites[field{write.Address, write.Offset}] = write
+		}
+	}
+	for _, branch := range entry.Branches {
+		if branch.Required != nil && !branch.Generated && g.closerOf(branch.Required) != nil {
+			g.tests = append(g.tests, branch)
 		}
 	}
 	return g

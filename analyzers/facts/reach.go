@@ -37,7 +37,7 @@ func (c *Contract) ReachOf(call *evm.Call) Reach {
 		return Sealed
 	case call.Target == nil:
 		return c.reachOfCreation(call)
-	case IsThis(call.Target) || c.HasHarmlessCode(call.Target):
+	case IsThis(call.Target) || c.HasHarmlessCode(call.Target) || c.isOwnCreation(call):
 		return Sealed
 	case IsView(call) && (!call.Target.From(evm.FromCaller|evm.FromInput) || c.isListed(call)):
 		// Before 0.5 nothing enforces a view, but only an attacker's contract would lie about it.
@@ -55,6 +55,32 @@ func (c *Contract) ReachOf(call *evm.Call) Reach {
 		return Informed
 	}
 	return Trusted
+}
+
+// isOwnCreation reports whether a call sets up a contract that was just deployed from fixed code, and names no contract of the caller's choice.
+func (c *Contract) isOwnCreation(call *evm.Call) bool {
+	target := call.Target.Bare()
+	return target.Op == evm.Success && c.reachOfCreation(target.Call) != HandedOver &&
+		!slices.ContainsFunc(Words(call), func(word *evm.Term) bool { return word.Bits == AddressBits && c.Picks(word, &call.Event) })
+}
+
+// ConcernsCaller reports whether a linked library is told who the caller is, or its code asks.
+func ConcernsCaller(call *evm.Call) bool {
+	seen := map[*solc.Node]bool{}
+	var asks func(function *solc.Node) bool
+	asks = func(function *solc.Node) bool {
+		if function == nil || function.Kind != "FunctionDefinition" && function.Kind != "ModifierDefinition" || seen[function] {
+			return false
+		}
+		seen[function] = true
+		for node := range function.Walk() {
+			if NamesCaller(node) || asks(node.Declaration) {
+				return true
+			}
+		}
+		return false
+	}
+	return call.Data.From(evm.FromCaller) || asks(call.Callee())
 }
 
 func paysEther(swap *standards.Function) bool {

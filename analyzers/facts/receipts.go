@@ -37,7 +37,7 @@ func (c *Contract) Receipts(entry *evm.Entry) []Receipt {
 		case pays && payment.From != nil:
 			receipts = append(receipts, Receipt{Event: &call.Event, Amounts: []*evm.Term{payment.Amount}, Token: payment.Token, Payer: payment.From, Reason: "tokens are paid in for it"})
 		case pays && payment.Token != nil, call.Target == nil, IsView(call), Does(call, standards.Mint, standards.Approve, standards.Permit):
-		case call.IsDelegate() && call.HasSelector && call.Callee() != nil:
+		case call.IsDelegate() && call.HasSelector && call.Callee() != nil && ConcernsCaller(call):
 			receipts = append(receipts, Receipt{Event: &call.Event, Amounts: Words(call), Payer: caller, Reason: Because("the library's %s is given the same amount", call)})
 		case slices.ContainsFunc(Words(call), IsSender) && !slices.ContainsFunc(InRole(call, standards.To), IsSender):
 			receipts = append(receipts, Receipt{Event: &call.Event, Amounts: append(Words(call), caller), Token: call.Target, Payer: caller, Reason: Because("another contract charges the caller in %s", call)})
@@ -87,8 +87,14 @@ func (c *Contract) isWorthless(r Receipt) bool {
 func (c *Contract) counted(event *evm.Event) []Receipt {
 	return slices.DeleteFunc(slices.Clone(c.Receipts(event.Entry)), func(r Receipt) bool {
 		return r.Event == event || r.Event != nil && r.Conditions.Contradicts(event.Conditions) || c.isWorthless(r) ||
-			r.Debit != nil && !r.Debit.KeyedBy(evm.FromCaller|evm.FromInput|evm.FromSigner|evm.FromStorage|evm.FromCall|evm.FromParameter)
+			r.Debit != nil && !isSentAhead(r) && !r.Debit.KeyedBy(evm.FromCaller|evm.FromInput|evm.FromSigner|evm.FromStorage|evm.FromCall|evm.FromParameter)
 	})
+}
+
+// isSentAhead reports whether a debit takes all of the contract's own entry, which callers fill just before, as with a pair's shares.
+func isSentAhead(r Receipt) bool {
+	amount := r.Amounts[0].Bare()
+	return slices.ContainsFunc(r.Debit.Keys, IsThis) && amount.Op == evm.Stored && amount.Place.Same(r.Debit.Place)
 }
 
 // Backed returns what pays for an amount that is credited or paid out at an event, if anything does. The payment must
@@ -120,7 +126,14 @@ func (c *Contract) isBooked(entry *evm.Entry, test *evm.Term) bool {
 // isTied reports whether two amounts are related, or one check looks at both.
 func (c *Contract) isTied(paid, amount *evm.Term, event *evm.Event) bool {
 	return c.AreRelated(paid, amount) || c.Consults(event, func(l Literal) bool {
-		return !l.Value.IsLogical() && c.AreRelated(l.Value, paid) && c.AreRelated(l.Value, amount)
+		return !l.Value.IsLogical() && c.AreRelated(l.Value, paid) && (c.AreRelated(l.Value, amount) || isPriceOf(l.Value, amount))
+	}) || isPriceOf(paid, amount)
+}
+
+// isPriceOf reports whether a value comes from a record that an item leads to.
+func isPriceOf(value, item *evm.Term) bool {
+	return IsInput(item) && HasPlace(value, func(place *evm.Place) bool {
+		return slices.ContainsFunc(place.Keys, func(key *evm.Term) bool { return IsSameValue(key, item) || isPriceOf(key, item) })
 	})
 }
 
@@ -183,13 +196,14 @@ func (c *Contract) TakesPayment(event *evm.Event) bool {
 // ServesCaller returns how an entry point deals with the caller's own affairs, if it does.
 func (c *Contract) ServesCaller(entry *evm.Entry) Reason {
 	for _, r := range c.Receipts(entry) {
-		isCallers := r.Payer != nil && c.isCaller(entry, r.Payer) || r.Debit != nil && r.Debit.KeyedBy(evm.FromCaller) && c.RoleOf(r.Debit.Variable).Matters()
+		isCallers := r.Payer != nil && (c.isCaller(entry, r.Payer) || r.Event != nil && c.IsPrincipal(r.Payer, r.Event)) || r.Debit != nil && r.Debit.KeyedBy(evm.FromCaller) && c.RoleOf(r.Debit.Variable).Matters()
 		if isCallers && c.isUsed(r) {
 			return "the caller pays in the same call"
 		}
 	}
 	for _, write := range c.LastingWrites(entry) {
-		if (write.KeyedBy(evm.FromCaller|evm.FromSigner) || IsSender(write.Value) && len(write.Keys) > 0) && c.RoleOf(write.Variable).Matters() {
+		isPrincipals := slices.ContainsFunc(write.Keys, func(key *evm.Term) bool { return c.IsPrincipal(key, &write.Event) })
+		if (write.KeyedBy(evm.FromCaller|evm.FromSigner) || isPrincipals || IsSender(write.Value) && len(write.Keys) > 0) && c.RoleOf(write.Variable).Matters() {
 			return Because("it keeps the caller's own record in %s", write)
 		}
 	}

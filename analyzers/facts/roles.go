@@ -64,8 +64,15 @@ func (c *Contract) KeepsAccounts() bool {
 
 // IsAllowance reports whether holders set their own entries of a variable, and others spend from them.
 func IsAllowance(variable *evm.Variable) bool {
-	return slices.ContainsFunc(variable.Writes, func(w *evm.Write) bool { return len(w.Keys) == 2 && IsSender(w.Keys[0]) }) &&
-		slices.ContainsFunc(variable.Reads, func(r *evm.Read) bool { return len(r.Keys) == 2 && IsInput(r.Keys[0]) && IsSender(r.Keys[1]) })
+	return slices.ContainsFunc(variable.Writes, func(grant *evm.Write) bool {
+		holder := slices.IndexFunc(grant.Keys, IsSender)
+		if len(grant.Keys) < 2 || holder < 0 || !StoresArgument(grant) {
+			return false
+		}
+		return Implements(grant.Entry, standards.Approve) || slices.ContainsFunc(variable.Reads, func(read *evm.Read) bool {
+			return len(read.Keys) == len(grant.Keys) && IsInput(read.Keys[holder]) && slices.ContainsFunc(read.Keys, IsSender)
+		})
+	})
 }
 
 // CreditsNamedAccount reports whether a write adds an amount that is passed in to the record of an account that is too.

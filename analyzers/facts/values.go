@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"solward/analyzers/evm"
+	"solward/solc"
 )
 
 // The widths by which a variable shows what it holds.
@@ -290,4 +291,9 @@ func ArgumentOf(input *evm.Term) *evm.Term {
 		}
 	}
 	return input
+}
+
+// NamesCaller reports whether a piece of syntax is msg.sender.
+func NamesCaller(node *solc.Node) bool {
+	return node.Kind == "MemberAccess" && node.Name == "sender" && node.Child("expression").Type == "msg"
 }

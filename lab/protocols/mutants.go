@@ -37,7 +37,7 @@ func (l *Lab) Mutants(ctx context.Context, out io.Writer, records []*Record, lim
 						fmt.Fprintf(out, "%d findings for %s: %s %s %s\n", len(fresh), mutant.Operator, record.ID, name, mutant.Function)
 					}
 				} else if listing.Misses && record.Part() == Study {
-					fmt.Fprintf(out, "missed %s: %s %s %s.%s\n", mutant.Operator, record.ID, name, mutant.Contract, mutant.Function)
+					fmt.Fprintf(out, "missed %s: %s %s %s.%s %s\n", mutant.Operator, record.ID, name, mutant.Contract, mutant.Function, l.dropped(ctx, record, mutant))
 				}
 			})
 		})
@@ -48,6 +48,20 @@ func (l *Lab) Mutants(ctx context.Context, out io.Writer, records []*Record, lim
 	}
 	fmt.Fprintf(out, "reported faults by their number of new warnings: %v\n", findings)
 	return err
+}
+
+// dropped lists the facts that ruled out the candidates in a mutant's function.
+func (l *Lab) dropped(ctx context.Context, record *Record, mutant mutate.Mutant) (reasons []string) {
+	inspection, err := l.engine.Inspect(ctx, project.Disk(map[string]string{mutant.Path: mutant.Text}), []string{record.root(l.folders)}, mutant.Path)
+	if err != nil || inspection.Analysis == nil {
+		return nil
+	}
+	for _, c := range inspection.Analysis.Candidates {
+		if c.Rule.Name == mutant.Rule && c.Event.Entry.Name() == mutant.Function {
+			reasons = append(reasons, fmt.Sprintf("%s: %s", c.Kind, cmp.Or(c.Dropped, "not dropped")))
+		}
+	}
+	return reasons
 }
 
 // standsFor reports whether a new warning is the mutant's. Only a missing check of the caller must stand in its own function:

@@ -81,9 +81,13 @@ func Load(folders corpus.Folders, set, part string) (records []*Record, err erro
 	return records, nil
 }
 
+func (r *Record) root(folders corpus.Folders) string {
+	return filepath.Join(folders.Cache, "protocols", r.Part(), r.ID)
+}
+
 // write lays the record out as a Foundry project in the cache, and returns its folder with the files in scope.
 func (r *Record) write(folders corpus.Folders) (root string, scope []string, err error) {
-	root = filepath.Join(folders.Cache, "protocols", r.Part(), r.ID)
+	root = r.root(folders)
 	for _, name := range r.Scope {
 		scope = append(scope, filepath.Join(root, name))
 	}

@@ -20,14 +20,16 @@ func (d detector) ofCall(call *evm.Call) opening {
 	switch {
 	case call.IsDelegate() && d.Picks(call.Target, event):
 		return open("delegatecall", rule.Textbook, event, "run any code with this contract's storage and funds")
+	case call.IsDelegate() && call.Callee() != nil && !facts.ConcernsCaller(call):
+		return d.ofDeputy(call)
 	case call.IsDelegate() || facts.IsThis(call.Target):
 		return opening{}
 	case call.Op == vm.CALL && d.PicksData(call) && d.Picks(call.Target, event):
-		o := open("any-call", rule.Likely, event, "make this contract send any call to any address")
+		o := open("any-call", rule.Textbook, event, "make this contract send any call to any address")
 		return o.unless(facts.When(!d.HoldsValue(), "the contract holds neither funds nor approvals"))
 	case d.Picks(from, event) && !facts.Does(call, standards.Permit, standards.SignedTransfer, standards.Hook, standards.LoanCallback):
-		o := open("take-tokens", rule.Likely, event, "move the tokens of any account that has approved this contract")
-		return o.unless(d.Consent(from, event), d.permitted(call, from))
+		o := open("take-tokens", rule.Textbook, event, "move the tokens of any account that has approved this contract")
+		return o.unless(d.Consent(from, event), d.permitted(call, from), d.spendsAllowance(event, from))
 	case pays && payment.From == nil:
 		return d.ofPayout(call, payment)
 	case pays:
@@ -38,6 +40,29 @@ func (d detector) ofCall(call *evm.Call) opening {
 		}
 	}
 	return d.ofDeputy(call)
+}
+
+// spendsAllowance says that what an account has granted to the caller is used up, however the shortfall is reported.
+func (d detector) spendsAllowance(event *evm.Event, account *evm.Term) facts.Reason {
+	for _, write := range facts.Alongside(event, func(write *evm.Write) bool { return facts.IsAllowance(write.Variable) }) {
+		_, spent := write.Change()
+		holder, spender := slices.IndexFunc(write.Keys, func(key *evm.Term) bool { return facts.IsSameValue(key, account) }), slices.IndexFunc(write.Keys, facts.IsSender)
+		if spent != nil && holder >= 0 && holder < spender && d.BoundsAt(&write.Event).AtMost(spent, write.Previous) && !d.hasOpenBypass(write, event) {
+			return facts.Because("it is taken off what the account has granted the caller in %s", write)
+		}
+	}
+	return ""
+}
+
+// hasOpenBypass reports whether a test that looks at neither the caller nor the grant can skip its debit.
+func (d detector) hasOpenBypass(debit *evm.Write, event *evm.Event) bool {
+	for condition := range debit.Conditions.All() {
+		if term := condition.Term; facts.IsDecision(condition) && !event.Conditions.Holds(term) && !term.From(evm.FromCaller) &&
+			!facts.HasPlace(term, func(place *evm.Place) bool { return place.KeyedBy(evm.FromCaller) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // permitted says that an account has just signed for these very tokens, and gets what they buy. A token that the caller
@@ -65,15 +90,43 @@ func (d detector) isOutsiders(account *evm.Term, event *evm.Event) bool {
 // ofDeputy judges a call in which the contract lends its own standing with another contract to whoever passes the arguments.
 func (d detector) ofDeputy(call *evm.Call) opening {
 	event := &call.Event
-	if !call.HasSelector || d.Picks(call.Target, event) || !d.Steers(call.Data, event) || facts.Does(call, standards.Permit, standards.Sync, standards.CreatePool) {
+	isOthers := facts.IsSender(call.Target) || call.Target.Bare().Op == evm.Success || d.Picks(call.Target, event) && !d.isSoleCall(call)
+	if !call.HasSelector || isOthers || !d.Steers(call.Data, event) || facts.Does(call, standards.Permit, standards.Sync, standards.CreatePool, standards.SpotPrice) {
 		return opening{}
 	}
+	isPrincipal := func(word *evm.Term) bool { return d.IsPrincipal(word, event) }
 	o := open("deputy", rule.Arguable, event, "make this contract call %s with arguments of their choice", call)
 	return o.unless(
 		d.ServesCaller(call.Entry), d.actsForOwner(event), d.Priced(event), d.settles(event),
-		facts.When(slices.ContainsFunc(facts.Words(call), facts.IsSender), "the other contract is told who the caller is"),
+		facts.When(call.Data.From(evm.FromCaller) || slices.ContainsFunc(facts.Words(call), isPrincipal), "the other contract is told who the caller is"),
 		facts.When(!d.HasAdmin() && !d.callsForGuarded(call), "the contract has no admin, and no other function guards its calls to that contract"),
+		facts.When(slices.ContainsFunc(call.Entry.Writes, func(note *evm.Write) bool { return facts.IsSender(note.Value) && d.IsContext(note) }), "the caller is noted for the callback"),
+		facts.When(d.isOpenElsewhere(call), "other open functions make the same call"),
+		facts.When(call.ResultUsed && len(d.LastingWrites(call.Entry)) == 0 && !d.picksWord(call, facts.WordBits) && d.isQuery(call), "it only asks a question, and returns the answer"),
 	)
+}
+
+// isSoleCall reports whether an entry point does nothing but pass a call on to a contract that is named.
+func (d detector) isSoleCall(call *evm.Call) bool {
+	return len(d.LastingWrites(call.Entry)) == 0 && !slices.ContainsFunc(call.Entry.Calls, func(other *evm.Call) bool { return other != call && !facts.IsView(other) })
+}
+
+func (d detector) picksWord(call *evm.Call, bits int) bool {
+	return slices.ContainsFunc(facts.Words(call), func(word *evm.Term) bool { return word.Bits == bits && d.Picks(word, &call.Event) })
+}
+
+func (d detector) isQuery(call *evm.Call) bool {
+	return len(call.Entry.Logs) == 0 && slices.ContainsFunc(facts.Returned(call.Entry), func(value *evm.Term) bool { return facts.Answers(call, value) })
+}
+
+// isOpenElsewhere recognises upkeep, such as accruing interest, that comes with the business of ordinary users too.
+func (d detector) isOpenElsewhere(call *evm.Call) bool {
+	return slices.ContainsFunc(d.External, func(entry *evm.Entry) bool {
+		return entry != call.Entry && slices.ContainsFunc(entry.Calls, func(other *evm.Call) bool {
+			isSame := other.HasSelector && other.Selector == call.Selector && facts.IsSameValue(other.Target, call.Target)
+			return isSame && !d.Access(&other.Event).IsPrivileged() && !d.picksWord(call, facts.WordBits) && d.ServesCaller(entry) != ""
+		})
+	})
 }
 
 // callsForGuarded reports whether a function that checks its caller also uses the contract's standing with the same callee, or starts a call of its own.
@@ -89,12 +142,21 @@ func (d detector) actsForOwner(event *evm.Event) facts.Reason {
 		if call.IsRecovery() || facts.Does(call, standards.Signature, standards.SignedTransfer) {
 			if d.Consults(event, func(l facts.Literal) bool {
 				return l.Value.Contains(call.Result(0)) || l.Value == call.Success && !call.IsRecovery()
-			}) && d.isSignedByNamed(event) {
+			}) && (d.isSignedByNamed(event) || signsInput(call, event)) {
 				return "it needs the signature of the account that it acts for"
 			}
 		}
 	}
 	return ""
+}
+
+// signsInput reports whether the signature that is checked is what an entry point hands on, as to cancel it.
+func signsInput(recovery *evm.Call, event *evm.Event) bool {
+	return slices.ContainsFunc(event.Entry.Calls, func(call *evm.Call) bool {
+		return &call.Event == event && facts.HasPart(call.Data, evm.FromInput, func(part *evm.Term) bool {
+			return part.Op == evm.Input && !part.IsInputLength() && recovery.Data.Contains(part)
+		})
+	})
 }
 
 // isSignedByNamed reports whether some account whose records or funds an entry point touches has consented.

@@ -1,12 +1,14 @@
 package accesscontrol
 
 import (
+	"cmp"
 	"slices"
 
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
 	"solward/analyzers/rule"
 	"solward/analyzers/standards"
+	"solward/solc"
 )
 
 // checkOrigin reports a branch that admits a caller because of who started the transaction.
@@ -64,7 +66,10 @@ func (d detector) reportDroppedCheck(entry *evm.Entry) bool {
 		return false
 	}
 	for _, operation := range entry.Operations {
-		if operation.Op != evm.Discard || operation.Syntax().Type != "bool" || d.ConditionGuard(entry, d.Not(d.Not(operation.Result))).Access.IsOpen() {
+		if operation.Op != evm.Discard || operation.Syntax().Type != "bool" {
+			continue
+		}
+		if !comparesCaller(operation.Syntax()) && d.ConditionGuard(entry, d.Not(d.Not(operation.Result))).Access.IsOpen() {
 			continue
 		}
 		c := rule.Candidate{
@@ -77,6 +82,23 @@ func (d detector) reportDroppedCheck(entry *evm.Entry) bool {
 		return true
 	}
 	return false
+}
+
+// comparesCaller goes by the source, since solc leaves out a comparison whose result nothing uses.
+func comparesCaller(test *solc.Node) bool {
+	return test.Operator == "==" && slices.ContainsFunc(test.Children, func(side *solc.Node) bool {
+		for node := range cmp.Or(evm.CalledExpression(side), side).Walk() {
+			if facts.NamesCaller(node) {
+				return true
+			}
+			for inner := range node.Declaration.Child("body").Walk() {
+				if facts.NamesCaller(inner) && inner.Enclosing("Return") != nil {
+					return true
+				}
+			}
+		}
+		return false
+	})
 }
 
 // ofCallback judges a function that a pool or a lender calls back. It must check who calls and, if anyone can name this

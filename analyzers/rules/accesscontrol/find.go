@@ -38,6 +38,7 @@ func (o opening) unless(reasons ...facts.Reason) opening {
 
 func find(p *rule.Pass) {
 	d := detector{p}
+	var found []opening
 	for _, entry := range p.External {
 		if !entry.ChangesState() && !slices.ContainsFunc(entry.Exits, destroys) || d.reportDroppedCheck(entry) {
 			continue
@@ -50,14 +51,29 @@ func find(p *rule.Pass) {
 			}
 		}
 		if worst != nil {
-			d.report(*worst)
+			found = append(found, *worst)
 		}
+	}
+	for _, o := range found {
+		d.report(o.unless(reportedWithin(o, found)))
 	}
 	for _, entry := range p.Entries {
 		for _, branch := range entry.Branches {
 			d.checkOrigin(branch)
 		}
 	}
+}
+
+// reportedWithin says that an entry point only leads to another public function, which is where the check belongs.
+func reportedWithin(o opening, all []opening) facts.Reason {
+	for _, level := range o.Event.Trail() {
+		for _, other := range all {
+			if inner := other.Event.Entry; o.Dropped == "" && other.Dropped == "" && inner != o.Event.Entry && inner.Function == level.Function && level.Function != nil {
+				return facts.Because("it goes through %s, which is reported", inner)
+			}
+		}
+	}
+	return ""
 }
 
 func destroys(exit *evm.Exit) bool { return exit.Op == vm.SELFDESTRUCT }

@@ -55,7 +55,7 @@ func (d detector) ofDebit(write *evm.Write, account *evm.Term) opening {
 	}
 	o := open("take-balance", rule.Textbook, event, "take from any account's entry in %s without its consent", write)
 	return o.unless(
-		d.Consent(account, event), d.consentOfKeys(write), facts.When(isCutOfCredit(write), "it only takes back a share of what it has just credited"),
+		d.Consent(account, event), d.spendsAllowance(event, account), d.consentOfKeys(write), facts.When(isCutOfCredit(write), "it only takes back a share of what it has just credited"),
 		facts.When(!gains && d.paysAccount(entry, account), "the account itself is paid"), d.liquidation(write, taken), d.settles(event),
 	)
 }
@@ -122,7 +122,7 @@ func (d detector) ofCredit(write *evm.Write, account *evm.Term) opening {
 		return opening{}
 	}
 	return o.unless(
-		d.Backed(amount, event), d.ration(event, account, amount), d.due(facts.Payment{To: account, Amount: amount}, event), d.isLent(write, amount), d.isMoved(write),
+		d.Backed(amount, event), d.borrowed(amount, event), d.ration(event, account, amount), d.due(facts.Payment{To: account, Amount: amount}, event), d.isLent(write, amount), d.isMoved(write),
 		facts.When(d.TakesPayment(event) && amount.Is(1), "something is paid in the same call"),
 	)
 }

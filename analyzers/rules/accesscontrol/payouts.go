@@ -27,12 +27,16 @@ func (d detector) ofPayout(call *evm.Call, payment facts.Payment) opening {
 		return open("repeat-payout", rule.Likely, event, "collect the same payment again and again, since nothing records it")
 	case facts.Does(call, standards.Mint):
 		o = open("mint", rule.Likely, event, "have this contract mint tokens for them").unless(d.ration(event, payment.To, amount))
+		o.Drop(facts.When(!d.Steers(amount, event) && d.TakesPayment(event), "something is paid in the same call"))
+	case facts.Does(call, standards.Approve) && facts.IsTypeLimit(amount) && d.Picks(payment.To, event):
+		o = open("drain", rule.Likely, event, "have this contract approve any account to spend all its tokens")
+		return o.unless(facts.When(!d.HoldsValue(), "the contract holds neither funds nor approvals"), d.actsForOwner(event))
 	case !d.Picks(amount, event) && !isWholeBalance(amount):
 		o.Strength = rule.Likely
 		o.Drop(d.Priced(event), d.ration(event, payment.To, amount), d.bounty(call, payment), d.ServesCaller(call.Entry))
 	}
 	return o.unless(
-		d.Backed(amount, event), d.due(payment, event), d.loan(call), d.wager(event), d.proceeds(call, amount), d.actsForOwner(event),
+		d.Backed(amount, event), d.due(payment, event), d.borrowed(amount, event), d.paidInCallback(call), d.passesOwnPaymentOn(call, payment), d.loan(call), d.wager(event), d.proceeds(call, amount), d.actsForOwner(event),
 		facts.When(isSurplus(amount), "it is only what exceeds the recorded holdings"),
 		facts.When(amount.From(evm.FromUnknown) && !amount.From(evm.FromInput), "code that is not known works the amount out"),
 		d.passesFundsOn(call.Entry),
@@ -66,7 +70,7 @@ func (d detector) isRepeatable(call *evm.Call, payment facts.Payment) bool {
 
 // due says that the amount comes from the records of the caller, or of the account that is paid.
 func (d detector) due(payment facts.Payment, event *evm.Event) facts.Reason {
-	isTheirs := func(value *evm.Term) bool { return facts.IsSender(value) || facts.IsSameValue(value, payment.To) }
+	isTheirs := func(value *evm.Term) bool { return d.IsPrincipal(value, event) || facts.IsSameValue(value, payment.To) }
 	isRecord := func(place *evm.Place) bool {
 		return place.Bits > facts.FlagBits && (place.KeyedBy(evm.FromCaller|evm.FromSigner) || slices.ContainsFunc(place.Keys, isTheirs))
 	}
@@ -135,6 +139,47 @@ func (d detector) loan(payout *evm.Call) facts.Reason {
 	}), "the contract checks afterwards that its holdings are made good")
 }
 
+// borrowed says that the caller's debt grows by an amount, and is checked against something else that it owns.
+func (d detector) borrowed(amount *evm.Term, event *evm.Event) facts.Reason {
+	isOwn := func(place *evm.Place) bool {
+		return slices.ContainsFunc(place.Keys, func(key *evm.Term) bool { return d.IsPrincipal(key, event) })
+	}
+	for _, debt := range facts.Alongside(event, func(write *evm.Write) bool {
+		return &write.Event != event && facts.TrendOf(write) == facts.Raised && isOwn(write.Place)
+	}) {
+		if d.AreRelated(debt.Value, amount) && d.Consults(event, func(l facts.Literal) bool {
+			isCollateral := func(place *evm.Place) bool {
+				return place.Variable != debt.Variable && isOwn(place) && d.RoleOf(place.Variable).IsHoldings
+			}
+			return l.Value.Reads(debt.Variable) && facts.HasPlace(l.Value, isCollateral) && !facts.IsOverflowCheck(l.Value)
+		}) {
+			return facts.Because("it is a loan, which %s records and the caller's holdings must cover", debt)
+		}
+	}
+	return ""
+}
+
+// paidInCallback says that a pool is paid by whoever the contract names to it, when it calls back.
+func (d detector) paidInCallback(call *evm.Call) facts.Reason {
+	return facts.When(facts.Does(call, standards.Swap, standards.Liquidity) && call.Data.From(evm.FromCaller) && d.pullsInCallback(), "the pool takes the caller's payment in a callback")
+}
+
+func (d detector) pullsInCallback() bool {
+	return slices.ContainsFunc(d.External, func(entry *evm.Entry) bool {
+		return facts.Implements(entry, standards.Callback) && slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
+			payment, pays := facts.PaymentOf(call)
+			return pays && payment.From != nil
+		})
+	})
+}
+
+// passesOwnPaymentOn says that a helper with no funds of its own hands out a token that the caller has just paid in.
+func (d detector) passesOwnPaymentOn(payout *evm.Call, payment facts.Payment) facts.Reason {
+	return facts.When(!d.HasAdmin() && !d.KeepsAccounts() && d.Picks(payment.Token, &payout.Event) && slices.ContainsFunc(payout.Entry.Calls, func(pull *evm.Call) bool {
+		return facts.PullsFromCaller(pull) && facts.IsSameValue(pull.Target, payment.Token) && pull.Dominates(&payout.Event)
+	}), "the contract has no admin and no accounts, and hands on the caller's own tokens")
+}
+
 // wager says that the caller stakes a price on an outcome that it does not decide.
 func (d detector) wager(event *evm.Event) facts.Reason {
 	isDraw := func(l facts.Literal) bool {
@@ -156,13 +201,15 @@ func (d detector) proceeds(payout *evm.Call, amount *evm.Term) facts.Reason {
 	}
 	return facts.When(slices.ContainsFunc(payout.Entry.Calls, func(trade *evm.Call) bool {
 		return trade != payout && !facts.IsView(trade) && !facts.PullsFromCaller(trade) && trade.Precedes(&payout.Event) &&
-			(d.Backed(trade.Data, &trade.Event) != "" || d.Backed(trade.Value, &trade.Event) != "")
+			(d.Backed(trade.Data, &trade.Event) != "" || d.Backed(trade.Value, &trade.Event) != "" && trade.SendsEther() ||
+				facts.Does(trade, standards.Approve) && !d.KeepsAccounts() && d.TakesPayment(&trade.Event))
 	}), "it is what the caller's own payment was traded for")
 }
 
 // passesFundsOn recognises a router: it has no admin, and forwards to other contracts what it holds only within a transaction.
 func (d detector) passesFundsOn(sweeper *evm.Entry) facts.Reason {
-	return facts.When(!d.HasAdmin() && !d.KeepsAccounts() && slices.ContainsFunc(d.External, func(entry *evm.Entry) bool {
+	isPeriphery := sweeper.Function != nil && sweeper.Function.Mutability == "payable" && d.pullsInCallback()
+	return facts.When((!d.HasAdmin() || isPeriphery) && !d.KeepsAccounts() && slices.ContainsFunc(d.External, func(entry *evm.Entry) bool {
 		return entry != sweeper && slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return call.HasSelector && !facts.IsView(call) && !facts.Pays(call) })
 	}), "the contract has no admin and no accounts, and only passes funds on")
 }

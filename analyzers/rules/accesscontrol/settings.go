@@ -19,9 +19,9 @@ func (d detector) ofWrite(write *evm.Write) (o opening) {
 		o = open("array-length", rule.Likely, &write.Event, "stretch %s over all of storage, and then overwrite any variable", write)
 	case role.IsHoldings:
 		o = d.ofHoldings(write)
-	case len(write.Keys) == 2 && facts.IsAllowance(write.Variable):
-		if d.Picks(write.Keys[0], &write.Event) && facts.IsInput(write.Value) {
-			o = open("allowance", rule.Textbook, &write.Event, "set any holder's entry in %s", write).unless(d.Consent(write.Keys[0], &write.Event))
+	case len(write.Keys) >= 2 && facts.IsAllowance(write.Variable):
+		if !write.KeyedBy(evm.FromCaller) && d.Picks(write.Keys[0], &write.Event) && facts.IsInput(write.Value) {
+			o = open("allowance", rule.Textbook, &write.Event, "set any holder's entry in %s", write).unless(d.consentOfKeys(write))
 		}
 	default:
 		if o = d.ofAuthority(write, role); o.Kind == "" {
@@ -38,11 +38,27 @@ func (d detector) ofWrite(write *evm.Write) (o opening) {
 // isClaimedLate tells an initializer from a function that lets one outsider replace an account which the constructor has named.
 func (d detector) isClaimedLate(write *evm.Write, role *facts.Role) bool {
 	gate := d.Gate(&write.Event)
+	if gate != nil && !d.IsDisabled(gate) && (role.Admits != nil || role.Directs != nil || role.Runs != nil) && d.hasAdminBefore(gate) {
+		return true
+	}
 	if gate == nil || gate.Variable == write.Variable || d.IsDisabled(gate) || role.Admits == nil || role.SetUp == nil || role.SetUp.Entry.Kind != evm.Constructor {
 		return false
 	}
 	return !slices.ContainsFunc(write.Entry.Writes, func(other *evm.Write) bool {
 		return other.Variable != gate.Variable && other.Variable != write.Variable && (d.IsLock(other.Entry, other.Variable) || d.RoleOf(other.Variable).Matters())
+	})
+}
+
+// hasAdminBefore reports whether the contract gets its admins elsewhere, so that a function which runs once is a setter and no initializer.
+func (d detector) hasAdminBefore(gate *evm.Write) bool {
+	isHere := func(write *evm.Write) bool { return write.Entry == gate.Entry }
+	isShared := slices.ContainsFunc(gate.Writes, func(write *evm.Write) bool { return !isHere(write) && write.Entry.Kind == evm.External })
+	return !isShared && d.HasAdmin() && !slices.ContainsFunc(gate.Entry.Writes, func(write *evm.Write) bool {
+		role := d.RoleOf(write.Variable)
+		return role.Admits != nil && slices.ContainsFunc(write.Writes, func(other *evm.Write) bool { return other.Entry.Kind == evm.Constructor })
+	}) && slices.ContainsFunc(d.Variables, func(admin *evm.Variable) bool {
+		role := d.RoleOf(admin)
+		return role.Admits != nil && role.SetUp != nil && !slices.ContainsFunc(admin.Writes, isHere)
 	})
 }
 
@@ -225,7 +241,13 @@ func (d detector) isRecordedMove(write *evm.Write) facts.Reason {
 
 // isFreeEntry says that a write creates an entry, in a contract that is open to all.
 func (d detector) isFreeEntry(write *evm.Write) facts.Reason {
-	isNew := d.IsFirstCome(write) || len(write.Keys) > 0 && !write.KeyedBy(evm.FromInput) && write.KeyedBy(evm.FromStorage|evm.FromCall)
+	isNumbered := len(write.Keys) > 0 && !write.KeyedBy(evm.FromInput) && write.KeyedBy(evm.FromStorage|evm.FromCall)
+	isNew := d.IsFirstCome(write) || isNumbered
+	if isNumbered && slices.ContainsFunc(write.Entry.Writes, func(other *evm.Write) bool {
+		return other.KeyedBy(evm.FromCaller) && d.RoleOf(other.Variable).Matters() || facts.IsSender(other.Value) && d.RoleOf(other.Variable).Matters()
+	}) {
+		return "it only creates a new entry, in the caller's name"
+	}
 	isCreated := slices.ContainsFunc(write.Entry.Calls, func(call *evm.Call) bool { return call.Target == nil })
 	hasOwner := slices.ContainsFunc(write.Entry.Writes, func(other *evm.Write) bool {
 		return other.Value.From(evm.FromCaller) && len(other.Keys) > 0 && slices.EqualFunc(other.Keys, write.Keys, facts.IsSameValue)

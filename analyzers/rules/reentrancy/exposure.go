@@ -1,6 +1,7 @@
 package reentrancy
 
 import (
+	"cmp"
 	"slices"
 
 	"solward/analyzers/evm"
@@ -76,6 +77,10 @@ func (d detector) findWayBack(e *exposure, call *evm.Call, reach facts.Reach, tr
 			return d.actsOn(entry, e.write.Variable) && (entry != call.Entry || !d.isIdempotent(call))
 		})
 	}
+	if e.wayBack == call.Entry && e.use == sizing && paysIn(call) {
+		// Paying in twice gains nothing, but taking out what the old value then restores does.
+		e.wayBack = cmp.Or(ways.find(func(entry *evm.Entry) bool { return entry != call.Entry && lowers(entry, e.write.Variable) }), e.wayBack)
+	}
 	if e.wayBack == nil && triesLesser && e.use == sizing && reach == facts.HandedOver && facts.StepOf(e.write) == nil {
 		e.wayBack = ways.otherWriter()
 		e.isLost = e.wayBack != nil
@@ -89,6 +94,10 @@ func (d detector) findWayBack(e *exposure, call *evm.Call, reach facts.Reach, tr
 	if e.wayBack == nil {
 		e.wayBack, e.barred, e.changed = ways.locked, ways.barred, ""
 	}
+}
+
+func lowers(entry *evm.Entry, variable *evm.Variable) bool {
+	return slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool { return write.Entry == entry && facts.TrendOf(write) == facts.Lowered })
 }
 
 // overrunCap returns the check of a batch that tests a count once, and then raises it and calls out item by item.
@@ -142,9 +151,9 @@ func (d detector) staleUseOf(call *evm.Call, late *evm.Write) staleUse {
 	switch {
 	case !readBefore || d.isCheckedAgain(call, late):
 		return unused
-	case holds(call.Value) || holds(call.Data) && (gives || !readAfter) || holds(call.Target) || holds(late.Value) && !readAfter:
+	case holds(call.Value) || holds(call.Data) && (gives && !paysIn(call) || !readAfter) || holds(call.Target) || holds(late.Value) && !readAfter:
 		return sizing
-	case readAfter && facts.StepOf(late) == nil && late.Value.From(evm.FromStorage) && late.Value.Bare().Op != evm.Or:
+	case readAfter && facts.StepOf(late) == nil && late.Value.Reads(late.Variable) && late.Value.Bare().Op != evm.Or:
 		// The code reads the value afresh and builds the new one from that, so the earlier look is not what it acts on.
 		return unused
 	}

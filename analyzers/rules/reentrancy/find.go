@@ -1,6 +1,8 @@
 package reentrancy
 
 import (
+	"cmp"
+
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
 	"solward/analyzers/rule"
@@ -28,17 +30,16 @@ func find(p *rule.Pass) {
 			}
 		}
 		d.reportEachFault(found)
-		d.checkForeignPools(entry)
 	}
+	d.checkForeignPools()
 }
 
-// reportEachFault keeps one candidate for the calls that one late write follows, since moving that write repairs them all.
+// reportEachFault keeps one candidate of an entry point, since one lock repairs them all.
 func (d detector) reportEachFault(found []rule.Candidate) {
 	for i, c := range found {
 		for j, other := range found {
-			isStronger := other.Weight() > c.Weight() || other.Weight() == c.Weight() && j < i
-			isSameFault := other.Cause == c.Cause || other.Function == c.Function && other.Event.Precedes(c.Cause) && c.Event.Precedes(other.Cause)
-			c.Drop(facts.When(other.Dropped == "" && isStronger && other.Span != c.Span && isSameFault, "another call before the same writes is reported"))
+			order := cmp.Or(cmp.Compare(other.Weight(), c.Weight()), other.Severity.Compare(c.Severity), i-j)
+			c.Drop(facts.When(other.Dropped == "" && order > 0 && other.Span != c.Span, "another call of the same function is reported"))
 		}
 		d.Report(c)
 	}

@@ -2,7 +2,9 @@ package reentrancy
 
 import (
 	"cmp"
+	"slices"
 
+	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
 	"solward/analyzers/rule"
@@ -10,7 +12,7 @@ import (
 )
 
 func (d detector) describe(call *evm.Call, reach facts.Reach, e exposure) rule.Candidate {
-	c := rule.Candidate{Kind: "cross-function", Event: &call.Event, Variable: e.write.Variable, Cause: &e.write.Event, Flags: flagsOf(call, reach)}
+	c := rule.Candidate{Kind: "cross-function", Severity: diag.Warning, Event: &call.Event, Variable: e.write.Variable, Cause: &e.write.Event, Flags: flagsOf(call, reach)}
 	c.Message = facts.Sentence("%s is updated only after this call, so the callee can enter %s and use its old value.", e.write, e.wayBack)
 	switch {
 	case e.changed != "":
@@ -30,9 +32,12 @@ func (d detector) describe(call *evm.Call, reach facts.Reach, e exposure) rule.C
 	if e.wayBack != call.Entry && e.wayBack.Function != nil {
 		c.Related = append(c.Related, rule.Step{Span: e.wayBack.Function.NameSpan, Message: facts.Sentence("%s can be called in between", e.wayBack)})
 	}
-	trusted := cmp.Or(d.onlyForAdmin(call, e.write), d.setsUp(call))
+	trusted := cmp.Or(d.onlyForAdmin(call, reach, e), d.setsUp(call))
 	c.Drop(e.barred, trusted)
 	d.weigh(&c, call, reach, e)
+	if e.wayBack != call.Entry && e.changed == "" && !e.isLost && !d.gainsThrough(e.wayBack, e.write) {
+		c.Severity = diag.Info
+	}
 	c.Flags["stale-value-sizes-call"], c.Flags["stale-value-guards-call"] = e.use == sizing, e.use == guarding
 	c.Flags["same-function"], c.Flags["read-only"], c.Flags["admin-only"] = e.wayBack == call.Entry, c.Kind == "read-only", trusted != ""
 	return c
@@ -40,15 +45,36 @@ func (d detector) describe(call *evm.Call, reach facts.Reach, e exposure) rule.C
 
 // onlyForAdmin says that only trusted accounts can make a call. Those on a list that an admin keeps are mere users if
 // each has a record of their own at stake, such as an allocation.
-func (d detector) onlyForAdmin(call *evm.Call, late *evm.Write) facts.Reason {
+// Nor does it matter who starts a call of code that an outsider has stored, if that can come back by an open way.
+func (d detector) onlyForAdmin(call *evm.Call, reach facts.Reach, e exposure) facts.Reason {
 	list := d.Guard(&call.Event).Place
-	return d.Privileged(&call.Event).Unless(late.KeyedBy(evm.FromCaller) && list != nil && list.KeyedBy(evm.FromCaller))
+	isUser := e.write.KeyedBy(evm.FromCaller) && list != nil && list.KeyedBy(evm.FromCaller) && e.write.Bits > facts.FlagBits && len(e.write.Keys) == 1
+	isPlanted := reach == facts.HandedOver && call.Target != nil && call.Target.Bare().Op == evm.Stored && e.wayBack != call.Entry && e.use == sizing && e.changed == ""
+	return d.trustedCaller(&call.Event).Unless(isUser || isPlanted)
+}
+
+// trustedCaller is Privileged, less the callers that act for anyone: a token that runs a hook, and the contract itself.
+func (d detector) trustedCaller(event *evm.Event) facts.Reason {
+	guard := d.Guard(event)
+	isSelf := guard.Test != nil && facts.IsThis(facts.LiteralOf(guard.Test).Equates(facts.IsSender))
+	return d.Privileged(event).Unless(isSelf || facts.Implements(event.Entry, standards.Hook))
+}
+
+// gainsThrough reports whether a way back can move funds or rights, and does more than keep the books up to date.
+func (d detector) gainsThrough(entry *evm.Entry, late *evm.Write) bool {
+	return slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return !facts.IsView(call) }) ||
+		slices.ContainsFunc(d.LastingWrites(entry), func(write *evm.Write) bool {
+			isOwn := write.KeyedBy(evm.FromCaller) || write.Value.From(evm.FromCaller)
+			return d.RoleOf(write.Variable).IsHoldings || isOwn || write.Variable == late.Variable && len(write.Keys) > 0
+		})
 }
 
 // setsUp says that whoever runs an initializer, and so names its callees, owns the contract anyway.
 func (d detector) setsUp(call *evm.Call) facts.Reason {
 	isNamed := facts.IsInput(call.Target) && !facts.Pays(call)
-	return facts.When(d.Initializer(call.Entry) != nil && (isNamed || d.Gate(&call.Event) != nil && d.Gate(&call.Event).Precedes(&call.Event)), "it is an initializer")
+	gate := d.Gate(&call.Event)
+	isInitializer := d.Initializer(call.Entry) != nil || gate != nil && !slices.ContainsFunc(call.Entry.Calls, facts.Pays)
+	return facts.When(isInitializer && (isNamed || gate != nil && gate.Precedes(&call.Event)), "it is an initializer")
 }
 
 // weigh says how much entering again gains, or drops the candidate if that is nothing.
@@ -58,8 +84,10 @@ func (d detector) weigh(c *rule.Candidate, call *evm.Call, reach facts.Reach, e 
 	c.Strength = rule.Arguable
 	switch {
 	case e.isLost:
-	case reach == facts.Hooked && facts.PullsFromCaller(call) && added != nil:
+	case reach == facts.Hooked && paysIn(call) && (added != nil || e.changed == "" && e.wayBack == call.Entry && !isMark(e.write)):
 		c.Drop("coming back while paying in is no better than having paid in twice")
+	case reach == facts.Hooked && e.use == guarding && e.changed == "" && d.isCheckedDebit(e.write):
+		c.Drop("the late debit fails if the same funds were spent in between")
 	case reach == facts.Hooked && isInTokenTransfer(call) && !e.write.KeyedBy(evm.FromCaller|evm.FromInput|evm.FromStorage):
 		c.Drop("the late write moves a cursor or a timer of the token's own, which is nobody's claim")
 	case reach == facts.HandedOver && isDecisive:
@@ -73,6 +101,17 @@ func (d detector) weigh(c *rule.Candidate, call *evm.Call, reach facts.Reach, e 
 	case d.StateAt(&call.Event, nil).Obstacle(&call.Event) != nil:
 		c.Drop("only an admin chooses the callee, and the same call cannot be repeated")
 	}
+}
+
+// paysIn reports whether a call takes tokens from the caller, or from an account that it names.
+func paysIn(call *evm.Call) bool {
+	payment, pays := facts.PaymentOf(call)
+	return pays && payment.From.From(evm.FromCaller|evm.FromInput)
+}
+
+// isMark reports whether a write takes a place or uses up a right, and is no amount.
+func isMark(write *evm.Write) bool {
+	return write.Value.Op == evm.Const && !write.Value.Is(0) || write.Bits <= facts.FlagBits || write.Value.From(evm.FromClock) && !write.Value.From(evm.FromStorage)
 }
 
 func isInTokenTransfer(call *evm.Call) bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
 	"solward/analyzers/rule"
@@ -15,7 +16,7 @@ import (
 func (d detector) outsideState(call *evm.Call, reach facts.Reach) (found []rule.Candidate) {
 	entry := call.Entry
 	note := func(c rule.Candidate, against *evm.Event, wayBack *evm.Entry, format, late string) {
-		c.Event, c.Strength, c.Message = &call.Event, rule.Arguable, facts.Sentence(format, wayBack)
+		c.Event, c.Severity, c.Strength, c.Message = &call.Event, diag.Warning, rule.Arguable, facts.Sentence(format, wayBack)
 		if reach == facts.HandedOver {
 			c.Strength = rule.Likely
 		}
@@ -24,7 +25,7 @@ func (d detector) outsideState(call *evm.Call, reach facts.Reach) (found []rule.
 		if wayBack != entry && wayBack.Function != nil {
 			c.Related = append(c.Related, rule.Step{Span: wayBack.Function.NameSpan, Message: facts.Sentence("%s can be called in between", wayBack)})
 		}
-		c.Drop(d.Privileged(c.Event), d.ReentryAt(call, nil).Barred(wayBack))
+		c.Drop(d.trustedCaller(c.Event), d.ReentryAt(call, nil).Barred(wayBack))
 		c.Flags = flagsOf(call, reach)
 		c.Flags["stale-value-sizes-call"], c.Flags["same-function"], c.Flags["admin-only"] = true, wayBack == entry, d.Privileged(c.Event) != ""
 		found = append(found, c)
@@ -129,12 +130,10 @@ func (d detector) creditsPaymentIn(entry *evm.Entry, measure *evm.Term) bool {
 }
 
 // checkForeignPools reports a share price that is read from a pool which may be in the middle of paying someone out.
-func (d detector) checkForeignPools(entry *evm.Entry) {
-	for _, read := range entry.Calls {
-		known := facts.Known(read)
-		if known == nil || !known.ChangesMidCall || !read.ResultUsed || entry.Kind != evm.External || read.Target.From(evm.FromInput) && entry.ChangesState() {
-			continue
-		}
+func (d detector) checkForeignPools() {
+	var reported []*evm.Term
+	for _, read := range d.foreignPrices() {
+		entry := read.Entry
 		c := rule.Candidate{Kind: "foreign-pool", Strength: rule.Arguable, Event: &read.Event, Flags: rule.Flags{"read-only": true}}
 		c.Message = facts.Sentence("The pool's %s is read without probing its lock, so a caller who is being paid out by that pool can pass off a wrong price.", read)
 		c.Position, c.Related = rule.Place(c.Event, rule.Innermost, "the price is read here")
@@ -142,6 +141,21 @@ func (d detector) checkForeignPools(entry *evm.Entry) {
 			return probe != read && (facts.Does(probe, standards.LockProbe) || !facts.IsView(probe) && !facts.Pays(probe) && facts.IsSameValue(probe.Target, read.Target))
 		})
 		c.Drop(facts.When(isProbed, "the pool's lock is probed in the same call"), d.Privileged(c.Event))
+		isSamePool := func(pool *evm.Term) bool { return facts.IsSameValue(pool, read.Target) }
+		if c.Drop(facts.When(slices.ContainsFunc(reported, isSamePool), "another read of the same pool is reported")); c.Dropped == "" {
+			reported = append(reported, read.Target)
+		}
 		d.Report(c)
 	}
+}
+
+func (d detector) foreignPrices() (reads []*evm.Call) {
+	for _, entry := range d.External {
+		for _, read := range entry.Calls {
+			if known := facts.Known(read); known != nil && known.ChangesMidCall && read.ResultUsed && (!read.Target.From(evm.FromInput) || !entry.ChangesState()) {
+				reads = append(reads, read)
+			}
+		}
+	}
+	return reads
 }
