@@ -12,9 +12,10 @@ import (
 
 // protocolFlags holds the flags that the protocol commands share.
 type protocolFlags struct {
-	part, python string
-	sets, only   []string
-	listing      protocols.Listing
+	part       string
+	peers      protocols.Peers
+	sets, only []string
+	listing    protocols.Listing
 }
 
 func init() {
@@ -29,6 +30,8 @@ func init() {
 			tool := lab.Solward
 			if slither {
 				tool = lab.Slither
+			} else if f.peers.SemgrepRules != "" {
+				tool = lab.Semgrep
 			}
 			outcomes, err := protocols.Run(cmd.Context(), tool, records)
 			if err == nil {
@@ -44,7 +47,10 @@ func init() {
 	flags.BoolVar(&f.listing.Misses, "misses", false, "list what is missed")
 	flags.StringSliceVar(&f.listing.Rules, "rules", nil, "list these rules' findings, or try only their mutants")
 	command.Flags().BoolVar(&slither, "slither", false, "score Slither, and not solward")
-	command.Flags().StringVar(&f.python, "python", "python3", "a Python that has slither-analyzer")
+	command.Flags().StringVar(&f.peers.Python, "python", "python3", "a Python that has slither-analyzer")
+	command.Flags().StringVar(&f.peers.SemgrepRules, "semgrep", "", "score Semgrep with the rules in this folder: solidity/security of Decurity/semgrep-smart-contracts")
+	command.Flags().StringVar(&f.peers.Semgrep, "semgrep-command", "semgrep", "the Semgrep program")
+	command.MarkFlagsMutuallyExclusive("slither", "semgrep")
 
 	var limit int
 	mutants := &cobra.Command{
@@ -63,7 +69,7 @@ func init() {
 
 func (f *protocolFlags) eachSet(work func(*cobra.Command, *protocols.Lab, string, []*protocols.Record) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, _ []string) (err error) {
-		lab := protocols.Open(folders, f.python)
+		lab := protocols.Open(folders, f.peers)
 		defer func() { err = errors.Join(err, lab.Close()) }()
 		for _, set := range f.sets {
 			records, err := protocols.Load(folders, set, f.part)

@@ -3,7 +3,6 @@ package peers
 
 import (
 	"context"
-	"crypto/sha256"
 	_ "embed"
 	"encoding/json"
 	"errors"
@@ -11,13 +10,10 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"sync"
 
 	"github.com/Masterminds/semver/v3"
-
-	"solward/analyzers/rules"
 )
 
 //go:embed slither.py
@@ -42,7 +38,7 @@ type Place struct {
 	Line int
 }
 
-// A Result is one of Slither's findings.
+// A Result is one of a peer's findings.
 type Result struct {
 	Detector string
 	// Impact is "High", "Medium", "Low", "Informational" or "Optimization".
@@ -51,12 +47,12 @@ type Result struct {
 	Places []Place
 }
 
-// A Report is Slither's answer for one Input.
+// A Report is a peer's answer for one Input.
 type Report struct {
 	Results []Result
 	// Seconds is the CPU time of the analysis, without solc and without Python's start.
 	Seconds float64
-	// Crash is set when the code did not compile or Slither failed on it.
+	// Crash is set when the code did not compile or the peer failed on some of it.
 	Crash string
 }
 
@@ -95,20 +91,7 @@ func (s *Slither) Analyse(ctx context.Context, input Input) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	key, err := json.Marshal([]any{release, input})
-	if err != nil {
-		return Report{}, err
-	}
-	path := filepath.Join(s.Cache, fmt.Sprintf("%x.json", sha256.Sum256(key)))
-	var report Report
-	if stored, err := os.ReadFile(path); err == nil && json.Unmarshal(stored, &report) == nil {
-		return report, nil
-	}
-	if report, err = s.run(ctx, input); err != nil {
-		return Report{}, err
-	}
-	encoded, err := json.Marshal(report)
-	return report, errors.Join(err, os.MkdirAll(s.Cache, 0o750), os.WriteFile(path, encoded, 0o600))
+	return stored(s.Cache, []any{release, input}, func() (Report, error) { return s.run(ctx, input) })
 }
 
 func (s *Slither) run(ctx context.Context, input Input) (Report, error) {
@@ -170,7 +153,8 @@ func firstError(output []byte) string {
 }
 
 func (s *Slither) start(ctx context.Context) error {
-	process := exec.CommandContext(ctx, s.Python, "-c", slitherScript)
+	// The process outlives the request that starts it, and ends when its input is closed.
+	process := exec.CommandContext(context.WithoutCancel(ctx), s.Python, "-c", slitherScript)
 	process.Stderr = os.Stderr
 	requests, err := process.StdinPipe()
 	if err != nil {
@@ -194,14 +178,3 @@ func (s *Slither) Close() error {
 	}
 	return errors.Join(s.requests.Close(), s.process.Wait())
 }
-
-// SlitherRules maps Slither's detectors to the rule that covers the same weakness.
-var SlitherRules = func() map[string]string {
-	byDetector := map[string]string{}
-	for _, rule := range rules.All {
-		for _, detector := range rule.Slither {
-			byDetector[detector] = rule.Name
-		}
-	}
-	return byDetector
-}()

@@ -33,13 +33,15 @@ type Lab struct {
 	compiler *solc.Compiler
 	engine   *analyzers.Engine
 	slither  *peers.Slither
+	semgrep  *peers.Semgrep
 }
 
-// Open starts no process until one is needed. Python is an interpreter that has Slither.
-func Open(folders corpus.Folders, python string) *Lab {
+// Open starts no process until one is needed.
+func Open(folders corpus.Folders, where Peers) *Lab {
 	compiler := corpus.NewCompiler(folders, 2)
-	slither := &peers.Slither{Python: python, Cache: filepath.Join(folders.Cache, "slither"), Compile: compiler.Pool.Run}
-	return &Lab{folders, compiler, analyzers.NewEngine(compiler, nil), slither}
+	slither := &peers.Slither{Python: where.Python, Cache: filepath.Join(folders.Cache, "slither"), Compile: compiler.Pool.Run}
+	semgrep := &peers.Semgrep{Command: where.Semgrep, Rules: where.SemgrepRules, Cache: filepath.Join(folders.Cache, "semgrep")}
+	return &Lab{folders, compiler, analyzers.NewEngine(compiler, nil), slither, semgrep}
 }
 
 // Close stops the compilers and the peer.
@@ -53,6 +55,8 @@ type Alarm struct {
 	Rule, Kind, Message string
 	Severity            diag.Severity
 	Places              []peers.Place
+	// Credit lists the rules of ours whose faults the alarm can find.
+	Credit []string
 }
 
 // An Outcome is what a tool says of a record.
@@ -77,40 +81,18 @@ func (l *Lab) Solward(ctx context.Context, record *Record) (Outcome, error) {
 	}
 	outcome, program := Outcome{Record: record, Problems: len(report.Problems)}, corpus.Program{Root: root}
 	for _, f := range report.Findings {
-		outcome.Alarms = append(outcome.Alarms, Alarm{f.Rule, f.Kind, f.Message, f.Severity, []peers.Place{{File: program.Name(f.Path), Line: f.Line}}})
+		alarm := Alarm{Rule: f.Rule, Kind: f.Kind, Message: f.Message, Severity: f.Severity, Places: []peers.Place{{File: program.Name(f.Path), Line: f.Line}}}
+		// Only these two rules find a fault with an `info`.
+		if f.Severity != diag.Info || f.Rule == "unsafe-token" || f.Rule == "precision-loss" {
+			alarm.Credit = []string{f.Rule}
+		}
+		outcome.Alarms = append(outcome.Alarms, alarm)
 	}
 	return outcome, nil
 }
 
 func (l *Lab) check(ctx context.Context, snapshot *project.Snapshot, root string, paths []string) (*analyzers.Report, error) {
 	return l.engine.Check(ctx, analyzers.Request{Scope: policy.Scope{Snapshot: snapshot, Roots: []string{root}, Paths: paths}})
-}
-
-// Slither checks a record with that tool's high and medium detectors, and those others that match a rule of ours.
-// Both the function that a result names and its first statement count as its place.
-func (l *Lab) Slither(ctx context.Context, record *Record) (Outcome, error) {
-	root, scope, err := record.write(l.folders)
-	if err != nil {
-		return Outcome{}, err
-	}
-	outcome, program := Outcome{Record: record}, corpus.Program{Root: root, Snapshot: project.Disk(nil), Targets: scope}
-	for _, job := range l.compiler.Plan(program.Snapshot, scope, project.Options{Roots: []string{root}}) {
-		report, err := l.slither.Analyse(ctx, peers.InputOf(program, job))
-		if err != nil {
-			return outcome, err
-		}
-		if report.Crash != "" {
-			outcome.Problems++
-		}
-		for _, result := range report.Results {
-			alarm := Alarm{Rule: peers.SlitherRules[result.Detector], Kind: result.Detector, Severity: diag.Warning, Places: result.Places}
-			isShown := alarm.Rule != "" || result.Impact == "High" || result.Impact == "Medium"
-			if isShown && len(alarm.Places) > 0 && slices.Contains(record.Scope, alarm.Places[0].File) {
-				outcome.Alarms = append(outcome.Alarms, alarm)
-			}
-		}
-	}
-	return outcome, nil
 }
 
 // Run has a tool check each record.
@@ -132,15 +114,14 @@ func (p Published) isScored() bool {
 	return p.Kind != "logic" && p.Kind != "other" && slices.ContainsFunc(p.Locations, func(at Location) bool { return at.Function != "" })
 }
 
-// finds reports whether an alarm of a fitting rule starts in a function that a published finding names. It must be a warning
-// or an error, except for the two rules that may be `info`.
+// finds reports whether an alarm of a fitting rule starts in a function that a published finding names.
 func (a Alarm) finds(p Published) bool {
 	rules := fittingRules[p.Kind]
 	if rules == nil {
 		rules = []string{p.Kind}
 	}
-	isShown := a.Severity != diag.Info || a.Rule == "unsafe-token" || a.Rule == "precision-loss"
-	return isShown && slices.Contains(rules, a.Rule) && slices.ContainsFunc(p.Locations, func(at Location) bool {
+	fits := slices.ContainsFunc(a.Credit, func(rule string) bool { return slices.Contains(rules, rule) })
+	return fits && slices.ContainsFunc(p.Locations, func(at Location) bool {
 		return len(at.Span) == 2 && slices.ContainsFunc(a.Places, func(place peers.Place) bool {
 			return place.File == at.File && at.Span[0] <= place.Line && place.Line <= at.Span[1]
 		})
@@ -163,7 +144,7 @@ func Print(out io.Writer, name string, outcomes []Outcome, listing Listing) {
 		lines, problems = lines+outcome.Lines, problems+outcome.Problems
 		for _, alarm := range outcome.Alarms {
 			if alarm.Severity != diag.Info {
-				warnings[cmp.Or(alarm.Rule, "other")]++
+				warnings[alarm.Rule]++
 			}
 			if alarm.Severity == diag.Error {
 				errors++
