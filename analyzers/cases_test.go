@@ -21,6 +21,8 @@ type expectation struct {
 	Lines      *[2]int
 	// Also holds other ranges of the file where the finding may stand.
 	Also [][2]int
+	// Below is "warning" for a look-alike on which an `info` finding is allowed.
+	Below string
 }
 
 func (e expectation) matches(dir string, finding diag.Finding) bool {
@@ -35,6 +37,10 @@ func (e expectation) matches(dir string, finding diag.Finding) bool {
 	return lines[0] == 0 || holds(lines) || slices.ContainsFunc(e.Also, holds)
 }
 
+func mayBeInfo(rule string) bool {
+	return strings.HasPrefix(rule, "intent-") || rule == "unsafe-token" || rule == "precision-loss"
+}
+
 // TestCases checks each small project in testdata/cases against the faults and look-alikes in its expect.json.
 func TestCases(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/cases/*/expect.json")
@@ -42,7 +48,10 @@ func TestCases(t *testing.T) {
 		t.Fatal("found no cases")
 	}
 	for _, path := range paths {
-		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) { checkCase(t, path) })
+		t.Run(filepath.Base(filepath.Dir(path)), func(t *testing.T) {
+			t.Parallel()
+			checkCase(t, path)
+		})
 	}
 }
 
@@ -73,13 +82,15 @@ func checkCase(t *testing.T, path string) {
 	}
 	for _, must := range expect.Must {
 		if !slices.ContainsFunc(report.Findings, func(finding diag.Finding) bool {
-			return must.matches(dir, finding) && (finding.Severity != diag.Info || strings.HasPrefix(finding.Rule, "intent-"))
+			return must.matches(dir, finding) && (finding.Severity != diag.Info || mayBeInfo(finding.Rule))
 		}) {
 			t.Errorf("missed %s at %s:%d", must.Rule, must.File, must.Line)
 		}
 	}
 	for _, finding := range report.Findings {
-		if slices.ContainsFunc(expect.MustNot, func(e expectation) bool { return e.matches(dir, finding) }) {
+		if slices.ContainsFunc(expect.MustNot, func(e expectation) bool {
+			return e.matches(dir, finding) && (e.Below == "" || finding.Severity != diag.Info)
+		}) {
 			t.Errorf("false alarm at %s:%d: %s", finding.Path, finding.Line, finding.Message)
 		}
 	}

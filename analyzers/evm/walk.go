@@ -3,6 +3,8 @@ package evm
 import (
 	"slices"
 
+	"solward/solc"
+
 	"github.com/ethereum/go-ethereum/core/vm"
 )
 
@@ -54,7 +56,7 @@ func (m *machine) runAll(nodes []*node, loop *Loop) {
 
 func (m *machine) run(n *node, s *state) {
 	m.node, m.state = n, s
-	if n.block.stub && !s.conditions.Holds(m.missing) {
+	if n.block.stub && !s.conditions.Holds(m.missing) && mayOnlyCheck(m.syntax(n.block.first)) {
 		s.conditions = s.conditions.with(m.missing, nil)
 	}
 	if len(n.block.pointees) > 0 {
@@ -81,6 +83,14 @@ func (m *machine) run(n *node, s *state) {
 		}
 	}
 	m.pass(n, 0, s)
+}
+
+// mayOnlyCheck tells a function without a body that may be a check from one that is given an amount, or works one out.
+func mayOnlyCheck(within *solc.Node) bool {
+	function := within.Enclosing("FunctionDefinition")
+	isAmount := func(parameter *solc.Node) bool { return parameter.Type == "uint256" }
+	return function.Child("returnParameters").Child("parameters") == nil &&
+		(function == nil || function.Mutability == "view" || !slices.ContainsFunc(function.Child("parameters").All("parameters"), isAmount))
 }
 
 func (m *machine) finishJump(n *node) {

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 
 	"solward/analyzers/evm"
@@ -109,10 +110,14 @@ func (c *Contract) Consent(account *evm.Term, event *evm.Event) Reason {
 	case IsSigner(account):
 		return "the account is the one that signed"
 	}
-	if test := c.MustPass(event, func(test *evm.Term) bool { return c.consentIn(test, account, event.Entry) != "" }); test != nil {
-		return c.consentIn(test, account, event.Entry)
-	}
-	return ""
+	// An admin may be allowed to stand in for the account.
+	var reason Reason
+	passed := c.MustPass(event, func(test *evm.Term) bool {
+		found := c.consentIn(test, account, event.Entry)
+		reason = cmp.Or(reason, found)
+		return found != "" || c.Access(event).IsOpen() && c.ConditionGuard(event.Entry, test).Access.IsPrivileged()
+	})
+	return reason.Unless(passed == nil)
 }
 
 // isGrantOf matches what an account has granted to an agent. With the two keys swapped, the agent grants it to itself.

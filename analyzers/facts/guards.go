@@ -111,7 +111,7 @@ func (c *Contract) guardOfNamed(place *evm.Place) Guard {
 func (c *Contract) guardOfRecord(entry *evm.Entry, test *evm.Term) (guard Guard) {
 	for _, place := range testedPlaces(test) {
 		isCallers := place.KeyedBy(evm.FromCaller|evm.FromOrigin) || slices.ContainsFunc(place.Keys, func(key *evm.Term) bool { return c.isCaller(entry, key) })
-		if !isCallers && !place.KeyedBy(evm.FromSigner) {
+		if !isCallers && !place.KeyedBy(evm.FromSigner) || isRaisedBefore(entry, test, place) {
 			continue
 		}
 		isNeeded, openers := c.needsRecord(test, place.Same), c.Openers(place)
@@ -133,6 +133,15 @@ func (c *Contract) guardOfRecord(entry *evm.Entry, test *evm.Term) (guard Guard)
 		guard = stricter(guard, found)
 	}
 	return guard
+}
+
+// isRaisedBefore reports whether a test reads a place afresh, after a call, that the entry point has itself added to.
+func isRaisedBefore(entry *evm.Entry, test *evm.Term, place *evm.Place) bool {
+	return HasPart(test, evm.FromStorage, func(part *evm.Term) bool {
+		return part.Op == evm.Stored && part.Place == place && part.Detail != nil && part.Detail.Call != nil && slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool {
+			return write.Same(place) && TrendOf(write) == Raised && write.Precedes(&part.Detail.Call.Event)
+		})
+	})
 }
 
 // testedPlaces returns the storage that flows into a test, or that picks between the constants that it compares.

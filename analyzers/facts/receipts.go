@@ -36,7 +36,7 @@ func (c *Contract) Receipts(entry *evm.Entry) []Receipt {
 		switch payment, pays := PaymentOf(call); {
 		case pays && payment.From != nil:
 			receipts = append(receipts, Receipt{Event: &call.Event, Amounts: []*evm.Term{payment.Amount}, Token: payment.Token, Payer: payment.From, Reason: "tokens are paid in for it"})
-		case pays && payment.Token != nil, call.Target == nil, IsView(call), Does(call, standards.Mint, standards.Approve, standards.Permit):
+		case pays && payment.Token != nil, call.Target == nil, IsView(call), Does(call, standards.Mint, standards.Approve, standards.Permit, standards.Hook):
 		case call.IsDelegate() && call.HasSelector && call.Callee() != nil && ConcernsCaller(call):
 			receipts = append(receipts, Receipt{Event: &call.Event, Amounts: Words(call), Payer: caller, Reason: Because("the library's %s is given the same amount", call)})
 		case slices.ContainsFunc(Words(call), IsSender) && !slices.ContainsFunc(InRole(call, standards.To), IsSender):
@@ -100,7 +100,18 @@ func isSentAhead(r Receipt) bool {
 // Backed returns what pays for an amount that is credited or paid out at an event, if anything does. The payment must
 // be sized by the same things as the amount, or be checked against it.
 func (c *Contract) Backed(amount *evm.Term, event *evm.Event) Reason {
+	return c.BackedFor(nil, amount, event)
+}
+
+// BackedFor is like Backed for a payout to an account. What is taken from a third party that has not agreed does not count.
+func (c *Contract) BackedFor(payee, amount *evm.Term, event *evm.Event) Reason {
+	isWilling := func(key *evm.Term) bool {
+		return key.From(evm.FromCaller|evm.FromSigner|evm.FromHash|evm.FromParameter) || IsThis(key) || IsSameValue(key, payee) || c.Consent(key, event) != ""
+	}
 	for _, r := range c.counted(event) {
+		if payee != nil && r.Debit != nil && !slices.ContainsFunc(r.Debit.Keys, isWilling) {
+			continue
+		}
 		if slices.ContainsFunc(r.Amounts, func(paid *evm.Term) bool { return c.isTied(paid, amount, event) }) {
 			return r.Reason
 		}
@@ -166,10 +177,12 @@ func needsEther(test *evm.Term) bool {
 func (c *Contract) Sold(write *evm.Write) Reason {
 	for _, r := range c.counted(&write.Event) {
 		for _, paid := range r.Amounts {
-			raisesPrice := slices.ContainsFunc(write.Entry.Writes, func(price *evm.Write) bool {
-				return price != write && price.Bits > FlagBits && c.Consults(&write.Event, func(l Literal) bool {
-					return l.Value.Reads(price.Variable) && c.AreRelated(l.Value, paid) && !IsOverflowCheck(l.Value)
-				}) || price != write && r.Debit == nil && paid.Reads(price.Variable)
+			raisesPrice := r.Debit == nil && !write.Value.Is(0) && slices.ContainsFunc(write.Entry.Writes, func(price *evm.Write) bool {
+				return price != write && price.Bits > FlagBits && (paid.Reads(price.Variable) || c.Consults(&write.Event, func(l Literal) bool {
+					order, isOrder := l.Ordering()
+					isCovered := isOrder && order.Unwrapped().Low.Reads(price.Variable) && c.AreRelated(order.Unwrapped().High, paid) && !order.Unwrapped().High.Reads(price.Variable)
+					return (isCovered || l.IsEquality() && l.Value.Reads(price.Variable) && c.AreRelated(l.Value, paid)) && !IsOverflowCheck(l.Value)
+				}))
 			})
 			if raisesPrice {
 				return "the caller pays a price that moves with each sale"

@@ -15,6 +15,8 @@ type Role struct {
 	Admits, Excludes *evm.Event
 	// Directs is a payment whose recipient, token or amount the variable decides. Runs is a delegatecall to it.
 	Directs, Runs *evm.Event
+	// Asks is a call to the contract that it names.
+	Asks *evm.Event
 	// Steers is a call, a decision or a computation that depends on it, in a function that does not itself write it.
 	Steers *evm.Event
 	// Shows is the exit of a view that returns it as it is.
@@ -198,6 +200,9 @@ func (u useFinder) noteCall(call *evm.Call) {
 	}
 	for place := range call.Target.Places() {
 		role := u.RoleOf(place.Variable)
+		if call.HasSelector && call.ResultUsed && !u.written[place.Variable] {
+			keepFirst(&role.Asks, event)
+		}
 		if keepFirst(&role.Steers, event); call.IsDelegate() {
 			keepFirst(&role.Runs, event)
 		}
@@ -221,7 +226,7 @@ func (u useFinder) noteWrite(write *evm.Write) {
 	case u.entry.Kind != evm.External || u.IsLock(u.entry, write.Variable):
 	case access.IsPrivileged() && StepOf(write) == nil && (StoresArgument(write) || write.Value.Op == evm.Const || write.Bits <= FlagBits):
 		keepFirst(&own.AdminWrite, event)
-	case access == Holder && IsInput(write.Value) && write.KeyedBy(evm.FromInput):
+	case access == Holder && (IsInput(write.Value) || write.Value.Op == evm.Const) && isHoldersEntry(u.Guard(event).Place, write):
 		keepFirst(&own.HolderWrite, event)
 	}
 	isSpent := subtracted != nil && subtracted.Op != evm.Const && slices.ContainsFunc(write.Keys, IsSender)
@@ -232,6 +237,13 @@ func (u useFinder) noteWrite(write *evm.Write) {
 	if added != nil && len(write.Keys) == 1 && write.Keys[0].Bits == AddressBits {
 		u.noteDirecting(write.Keys[0], event)
 	}
+}
+
+// isHoldersEntry reports whether a write is to an entry that an argument names, and the same argument leads to its holder.
+func isHoldersEntry(holder *evm.Place, write *evm.Write) bool {
+	return slices.ContainsFunc(write.Keys, func(key *evm.Term) bool {
+		return key.From(evm.FromInput) && (holder == nil && IsInput(write.Value) || holder != nil && HasKey(holder, key))
+	})
 }
 
 func (u useFinder) noteExit(exit *evm.Exit) {

@@ -9,6 +9,7 @@ import (
 	"iter"
 	"math/big"
 	"slices"
+	"strconv"
 
 	"github.com/ethereum/go-ethereum/common"
 
@@ -174,10 +175,11 @@ func check(call *transactions.Call, fields object) error {
 // decode reads the first of the keys that the object has, and names it in an error.
 func (o object) decode(into any, keys ...string) error {
 	for _, key := range keys {
-		if !o.has(key) {
+		// Etherscan writes an empty text for what is absent.
+		if !o.has(key) || string(o[key]) == `""` {
 			continue
 		}
-		err := json.Unmarshal(o[key], into)
+		err := json.Unmarshal(asNodesWrite(key, o[key]), into)
 		if quantity, ok := into.(**transactions.Quantity); err != nil || ok && (*big.Int)(*quantity).Sign() < 0 {
 			return fault.New(fault.BadTransaction, "%q cannot be %.40s", key, o[key])
 		}
@@ -186,11 +188,33 @@ func (o object) decode(into any, keys ...string) error {
 	return nil
 }
 
+// spelledOut holds the numbers for which viem has words.
+var spelledOut = map[string][]string{
+	"type":   {`"legacy"`, `"eip2930"`, `"eip1559"`, `"eip4844"`, `"eip7702"`},
+	"status": {`"reverted"`, `"success"`},
+}
+
+// asNodesWrite turns viem's words, and the objects in which ethers 5 wraps numbers, into plain numbers.
+func asNodesWrite(key string, value json.RawMessage) json.RawMessage {
+	if number := slices.Index(spelledOut[key], string(value)); number >= 0 {
+		return strconv.AppendInt(nil, int64(number), 10)
+	}
+	var wrapped object
+	if value[0] == '{' && json.Unmarshal(value, &wrapped) == nil {
+		for _, field := range []string{"hex", "_hex"} {
+			if wrapped.has(field) {
+				return wrapped[field]
+			}
+		}
+	}
+	return value
+}
+
 func (o object) transaction(tx *transactions.Transaction) error {
 	return cmp.Or(
 		o.decode(&tx.Hash, "hash"), o.decode(&tx.To, "to"), o.decode(&tx.Input, "input", "data"),
 		o.decode(&tx.TransactionIndex, "transactionIndex", "index"), o.decode(&tx.Nonce, "nonce"), o.decode(&tx.Value, "value"),
-		o.decode(&tx.Gas, "gas", "gasLimit"), o.decode(&tx.GasPrice, "gasPrice"), o.decode(&tx.Type, "type"),
+		o.decode(&tx.Gas, "gas", "gasLimit"), o.decode(&tx.GasPrice, "gasPrice"), o.decode(&tx.Type, "typeHex", "type"),
 		o.decode(&tx.MaxFeePerGas, "maxFeePerGas"), o.decode(&tx.MaxPriorityFeePerGas, "maxPriorityFeePerGas"))
 }
 

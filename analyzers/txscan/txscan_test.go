@@ -42,7 +42,10 @@ func TestEveryFormGivesTheSameCall(t *testing.T) {
 		t.Fatal(err)
 	}
 	decimal := strings.NewReplacer(`"gas": "0xf3c1"`, `"gasLimit": 62401`, `"0x1f"`, `"31"`, `"input": "0x`+calldata, `"data": "`+strings.ToUpper(calldata))
+	ethers := strings.NewReplacer(`"0x4a817c800"`, `{"type": "BigNumber", "hex": "0x04a817c800"}`, `"0x0"`, `{"_hex": "0x00", "_isBigNumber": true}`)
 	for _, form := range []string{
+		ethers.Replace(transfer) + "\n" + strings.Replace(receipt, `"0x1"`, `"success"`, 1),
+		strings.Replace(transfer, "{", `{"maxFeePerGas": "", `, 1) + "\n" + receipt,
 		transfer + "\n" + receipt, string(indented), decimal.Replace(transfer) + "\r\n" + receipt + "\r\n",
 		`{"jsonrpc": "2.0", "id": 7, "result": {"hash": ` + hash + `, "transactions": [` + transfer + "]}}\n" + `{"id": 8, "result": [` + receipt + "]}",
 	} {
@@ -78,7 +81,7 @@ func TestBlockStuffingStandsOutFromATokenTransfer(t *testing.T) {
 }
 
 func TestOnlyCallsAreJudged(t *testing.T) {
-	for _, input := range []string{`{"to": null, "input": "0x6000"}`, fmt.Sprintf(`{%s, "input": "0x", "gas": 21000}`, recipient)} {
+	for _, input := range []string{`{"to": null, "input": "0x6000"}`, `{"to": "", "input": "0x6000", "type": "eip1559"}`, fmt.Sprintf(`{%s, "input": "0x", "gas": 21000}`, recipient)} {
 		if got := assess(t, input); got.Verdict != NotACall {
 			t.Errorf("%s: got %+v", input, got)
 		}

@@ -94,7 +94,7 @@ func (d detector) ofDeputy(call *evm.Call) opening {
 	if !call.HasSelector || isOthers || !d.Steers(call.Data, event) || facts.Does(call, standards.Permit, standards.Sync, standards.CreatePool, standards.SpotPrice) {
 		return opening{}
 	}
-	isPrincipal := func(word *evm.Term) bool { return d.IsPrincipal(word, event) }
+	isPrincipal := func(word *evm.Term) bool { return facts.IsInput(word) && d.Consent(word, event) != "" }
 	o := open("deputy", rule.Arguable, event, "make this contract call %s with arguments of their choice", call)
 	return o.unless(
 		d.ServesCaller(call.Entry), d.actsForOwner(event), d.Priced(event), d.settles(event),
@@ -116,7 +116,8 @@ func (d detector) picksWord(call *evm.Call, bits int) bool {
 }
 
 func (d detector) isQuery(call *evm.Call) bool {
-	return len(call.Entry.Logs) == 0 && slices.ContainsFunc(facts.Returned(call.Entry), func(value *evm.Term) bool { return facts.Answers(call, value) })
+	answer := call.Callee().Child("returnParameters").Child("parameters")
+	return answer != nil && answer.Type != "bool" && len(call.Entry.Logs) == 0 && slices.ContainsFunc(facts.Returned(call.Entry), func(value *evm.Term) bool { return facts.Answers(call, value) })
 }
 
 // isOpenElsewhere recognises upkeep, such as accruing interest, that comes with the business of ordinary users too.

@@ -36,7 +36,7 @@ func (d detector) ofPayout(call *evm.Call, payment facts.Payment) opening {
 		o.Drop(d.Priced(event), d.ration(event, payment.To, amount), d.bounty(call, payment), d.ServesCaller(call.Entry))
 	}
 	return o.unless(
-		d.Backed(amount, event), d.due(payment, event), d.borrowed(amount, event), d.paidInCallback(call), d.passesOwnPaymentOn(call, payment), d.loan(call), d.wager(event), d.proceeds(call, amount), d.actsForOwner(event),
+		d.BackedFor(payment.To, amount, event), d.due(payment, event), d.borrowed(amount, event), d.paidInCallback(call), d.passesOwnPaymentOn(call, payment), d.loan(call), d.wager(event), d.proceeds(call, amount), d.actsForOwner(event),
 		facts.When(isSurplus(amount), "it is only what exceeds the recorded holdings"),
 		facts.When(amount.From(evm.FromUnknown) && !amount.From(evm.FromInput), "code that is not known works the amount out"),
 		d.passesFundsOn(call.Entry),

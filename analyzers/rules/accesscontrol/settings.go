@@ -38,7 +38,7 @@ func (d detector) ofWrite(write *evm.Write) (o opening) {
 // isClaimedLate tells an initializer from a function that lets one outsider replace an account which the constructor has named.
 func (d detector) isClaimedLate(write *evm.Write, role *facts.Role) bool {
 	gate := d.Gate(&write.Event)
-	if gate != nil && !d.IsDisabled(gate) && (role.Admits != nil || role.Directs != nil || role.Runs != nil) && d.hasAdminBefore(gate) {
+	if gate != nil && !d.IsDisabled(gate) && d.isLateSetter(gate, write, role) {
 		return true
 	}
 	if gate == nil || gate.Variable == write.Variable || d.IsDisabled(gate) || role.Admits == nil || role.SetUp == nil || role.SetUp.Entry.Kind != evm.Constructor {
@@ -47,6 +47,15 @@ func (d detector) isClaimedLate(write *evm.Write, role *facts.Role) bool {
 	return !slices.ContainsFunc(write.Entry.Writes, func(other *evm.Write) bool {
 		return other.Variable != gate.Variable && other.Variable != write.Variable && (d.IsLock(other.Entry, other.Variable) || d.RoleOf(other.Variable).Matters())
 	})
+}
+
+// isLateSetter reports whether a write that can be made once is the only thing that its function sets, or decides
+// something grave in a contract that is set up elsewhere.
+func (d detector) isLateSetter(gate, write *evm.Write, role *facts.Role) bool {
+	if len(d.LastingWrites(write.Entry)) == 1 && role.Admits == nil {
+		return d.HasAdmin()
+	}
+	return (role.Admits != nil || role.Directs != nil || role.Runs != nil) && d.hasAdminBefore(gate)
 }
 
 // hasAdminBefore reports whether the contract gets its admins elsewhere, so that a function which runs once is a setter and no initializer.
@@ -186,8 +195,11 @@ func (d detector) ofSetting(write *evm.Write, role *facts.Role) opening {
 		return opening{}
 	}
 	isChosen := d.Steers(write.Value, event) || d.Picks(write.Value, event) || facts.IsSender(write.Value)
-	isNamed := slices.ContainsFunc(write.Keys, func(key *evm.Term) bool { return d.Steers(key, event) })
-	isToggle := write.Value.Op == evm.Const || write.Bits <= facts.FlagBits && facts.StepOf(write) == nil || facts.IsListIndex(write.Value) && isNamed
+	isNamed := slices.ContainsFunc(write.Keys, func(key *evm.Term) bool {
+		return d.Steers(key, event) || key.From(evm.FromInput) && (role.AdminWrite != nil || role.HolderWrite != nil)
+	})
+	isToggle := write.Value.Op == evm.Const || write.Bits <= facts.FlagBits && facts.StepOf(write) == nil || facts.IsListIndex(write.Value) && isNamed ||
+		len(write.Keys) == 0 && len(facts.Effects(write.Entry)) <= 2 && (write.Value.Sources == evm.FromClock || isNudged(write))
 	if !isChosen && (!isToggle || len(write.Keys) > 0 && !isNamed && write.KeyedBy(evm.FromStorage|evm.FromLoop|evm.FromCall)) {
 		return opening{}
 	}
@@ -204,6 +216,12 @@ func (d detector) ofSetting(write *evm.Write, role *facts.Role) opening {
 	return o.unless(d.isFreeEntry(write))
 }
 
+// isNudged reports whether a write moves a number by a fixed step, in a direction that an argument gives.
+func isNudged(write *evm.Write) bool {
+	step := facts.StepOf(write)
+	return step != nil && step.Op == evm.Const && !step.Is(1) && slices.ContainsFunc(facts.EnclosingTests(&write.Event), func(l facts.Literal) bool { return facts.IsInput(l.Value) })
+}
+
 func (d detector) describeSetting(write *evm.Write, role *facts.Role, isChosen bool) opening {
 	event, verb := &write.Event, "set"
 	if len(write.Keys) > 0 {
@@ -215,9 +233,9 @@ func (d detector) describeSetting(write *evm.Write, role *facts.Role, isChosen b
 		return open("funds-setting", rule.Likely, event, "%s %s, which directs the contract's funds", verb, write).shownBy(role.Directs, "%s decides this payment", write)
 	case role.AdminWrite != nil:
 		return open("setting", rule.Likely, event, "%s %s, which other functions reserve for an admin", verb, write).shownBy(role.AdminWrite, "here only an admin can change %s", write)
-	case role.HolderWrite != nil && isChosen:
+	case role.HolderWrite != nil && write.KeyedBy(evm.FromInput):
 		return open("setting", rule.Likely, event, "%s %s, which other functions reserve for its holder", verb, write).shownBy(role.HolderWrite, "here only the holder can change %s", write)
-	case role.Steers != nil && (d.HasAdmin() || isChosen && role.SetUp != nil):
+	case role.Steers != nil && (d.HasAdmin() || isChosen && (role.SetUp != nil || role.Asks != nil && write.Bits == facts.AddressBits)):
 		return open("setting", rule.Arguable, event, "%s %s, which other functions rely on", verb, write).shownBy(role.Steers, "%s is used here", write)
 	case role.Shows != nil && d.HasAdmin() && d.isSoleEffect(write) && d.hasOnlySettings(write.Entry):
 		return open("setting", rule.Arguable, event, "%s %s, which the contract publishes", verb, write).shownBy(role.Shows, "%s is read here", write)
@@ -258,7 +276,8 @@ func (d detector) isFreeEntry(write *evm.Write) facts.Reason {
 // awaits says that a step which the caller cannot shape is taken only once the contract's own state calls for it, as when a sale ends.
 func (d detector) awaits(write *evm.Write, role *facts.Role) facts.Reason {
 	isMilestone := func(place *evm.Place) bool {
-		if place.Variable == write.Variable || d.IsSwitch(place) || d.IsLock(write.Entry, place.Variable) || place.KeyedBy(evm.FromCaller) {
+		isOwn := slices.ContainsFunc(place.Writes, func(other *evm.Write) bool { return other.Entry == write.Entry })
+		if isOwn || d.IsSwitch(place) || place.KeyedBy(evm.FromCaller) || place.KeyedBy(evm.FromInput) && role.AdminWrite != nil {
 			return false
 		}
 		// Against a setting that is reserved for an admin, only a state that the admin sets along with it says otherwise.
@@ -267,7 +286,7 @@ func (d detector) awaits(write *evm.Write, role *facts.Role) facts.Reason {
 		})
 	}
 	return facts.When(d.Consults(&write.Event, func(l facts.Literal) bool {
-		isOutside := slices.ContainsFunc(facts.CallsBehind(l.Value), func(call *evm.Call) bool {
+		isOutside := role.AdminWrite == nil && slices.ContainsFunc(facts.CallsBehind(l.Value), func(call *evm.Call) bool {
 			return !d.Picks(call.Target, &call.Event) && !facts.Pays(call) && !slices.ContainsFunc(facts.Words(call), facts.IsSender)
 		})
 		isTimed := role.AdminWrite == nil && l.Value.From(evm.FromClock|evm.FromBalance) && l.Value.From(evm.FromImmutable)

@@ -140,6 +140,7 @@ func (d detector) settlesClaim(call *evm.Call, e exposure) bool {
 	// A debit that is checked afresh cannot be spent twice, unless the old value also sizes the call.
 	debitsCaller := e.write.KeyedBy(evm.FromCaller) && !facts.IsInput(e.write.Value) &&
 		(e.use == sizing || !d.isCheckedDebit(e.write)) && concernsCaller(call, e.write)
-	setsFlag := e.use == guarding && e.write.Value.Op == evm.Const && e.write.Bits <= facts.FlagBits
+	setsFlag := e.use == guarding && e.write.Value.Op == evm.Const && e.write.Bits <= facts.FlagBits &&
+		(len(e.write.Keys) > 0 || slices.ContainsFunc(call.Entry.Calls, func(other *evm.Call) bool { return facts.Pays(other) || other.Data.From(evm.FromCaller) }))
 	return debitsCaller || setsFlag || paysEther
 }
