@@ -133,7 +133,8 @@ func (c *Contract) guardsOf(entry *evm.Entry) *entryGuards {
 	g.grader = newGrader(func(test *evm.Term) Guard { return c.guardOfTest(entry, test) })
 	c.guards[entry] = g
 	for _, branch := range entry.Branches {
-		if branch.Required == nil || len(EnclosingTests(&branch.Event)) > 0 {
+		canSkip := func(effect *evm.Event) bool { return !GoesWith(effect, &branch.Event) }
+		if branch.Required == nil || !branch.Required.From(evm.FromInput) || branch.Generated || len(EnclosingTests(&branch.Event)) > 0 && slices.ContainsFunc(Effects(entry), canSkip) {
 			continue
 		}
 		for _, test := range branch.Required.Conjuncts() {

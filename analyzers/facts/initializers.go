@@ -64,7 +64,8 @@ func (c *Contract) Initializer(entry *evm.Entry) *evm.Write {
 	var gate *evm.Write
 	for _, write := range c.LastingWrites(entry) {
 		closing := c.Gate(&write.Event)
-		if closing != nil && (closing.Variable != write.Variable || write.Bits == AddressBits) && len(write.Reads) > 0 && StepOf(write) == nil && !write.Value.Is(0) {
+		isOwnNote := write.KeyedBy(evm.FromCaller) && c.RoleOf(write.Variable).Admits == nil
+		if closing != nil && !closing.Value.Is(0) && !isOwnNote && (closing.Variable != write.Variable || write.Bits == AddressBits) && len(write.Reads) > 0 && StepOf(write) == nil && !write.Value.Is(0) {
 			gate = closing
 		}
 	}
@@ -164,5 +165,18 @@ func (g *gates) stateAfter(write *evm.Write) *evm.Substitution {
 func (g *gates) isReopened(closing *evm.Write, test *evm.Term) bool {
 	return closing.Bits <= FlagBits && slices.ContainsFunc(closing.Writes, func(other *evm.Write) bool {
 		return other.Entry != closing.Entry && other.Entry.Kind == evm.External && other.Value.Op == evm.Const && g.stateAfter(other).In(test).Is(1)
+	})
+}
+
+// HoldsBack reports whether a write marks an event as done, so that a test on the way to it stops or delays the next one.
+// A nonce or a digest that the caller picks afresh does not, and neither does a wait of no time.
+func (c *Contract) HoldsBack(mark *evm.Write, event *evm.Event) bool {
+	if slices.ContainsFunc(mark.Keys, func(key *evm.Term) bool { return key.From(evm.FromHash) && c.Steers(key, event) }) {
+		return false
+	}
+	return c.Consults(event, func(l Literal) bool {
+		order, isOrder := l.Ordering()
+		isInstant := isOrder && !order.IsStrict && order.Low.Op == evm.Stored && IsSameValue(order.High, mark.Value) && mark.Value.Sources == evm.FromClock
+		return HasPlace(l.Value, mark.Same) && !IsOverflowCheck(l.Value) && l.Equates(IsInput) == nil && !isInstant
 	})
 }

@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"slices"
 
 	"solward/analyzers/evm"
@@ -86,6 +87,10 @@ func (c *Contract) ReentryAt(call *evm.Call, aim *evm.Place) *Reentry {
 	for _, branch := range call.Entry.Branches {
 		if test := branch.Condition; branch.Check && test.Op == evm.Equal && call.Precedes(&branch.Event) {
 			for i, side := range test.Args {
+				for side.Op == evm.Choice {
+					// Another way to the check makes no call.
+					side = cmp.Or(first(side.Args, func(way *evm.Term) bool { return way.Op == evm.Stored }), side.Args[1])
+				}
 				if side.Op == evm.Stored && side.Detail != nil && test.Args[1-i].Reads(side.Place.Variable) {
 					r.counters = append(r.counters, side.Place.Variable)
 				}

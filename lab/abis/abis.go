@@ -27,6 +27,10 @@ func Check(ctx context.Context, folders corpus.Folders, out io.Writer) error {
 	})
 	published, wrong := map[string]map[string][]abi.Method{}, 0
 	for _, function := range functions {
+		if len(function.Standard.Packages) == 0 {
+			fmt.Fprintf(out, "%s: %s has no published ABI to check against\n", function.Standard.Name, function.Signature)
+			continue
+		}
 		var methods []abi.Method
 		for _, release := range function.Standard.Packages {
 			if published[release] == nil {

@@ -1,7 +1,7 @@
 package accesscontrol
 
 import (
-	"cmp"
+	"regexp"
 	"slices"
 
 	"solward/analyzers/evm"
@@ -31,7 +31,7 @@ func (d detector) checkOrigin(branch *evm.Branch) {
 			c.Strength = rule.Likely
 			c.Drop(facts.When(!d.admitsToPayment(branch), "no payment lies behind the test"))
 		}
-		c.Position, c.Related = rule.Place(&branch.Event, rule.Innermost, "`tx.origin` is tested here")
+		c.Position, c.Related = rule.Place(&branch.Event, rule.OutsideHelpers(&branch.Event), "`tx.origin` is tested here")
 		d.Report(c)
 	}
 }
@@ -87,19 +87,16 @@ func (d detector) reportDroppedCheck(entry *evm.Entry) bool {
 // comparesCaller goes by the source, since solc leaves out a comparison whose result nothing uses.
 func comparesCaller(test *solc.Node) bool {
 	return test.Operator == "==" && slices.ContainsFunc(test.Children, func(side *solc.Node) bool {
-		for node := range cmp.Or(evm.CalledExpression(side), side).Walk() {
-			if facts.NamesCaller(node) {
-				return true
-			}
-			for inner := range node.Declaration.Child("body").Walk() {
-				if facts.NamesCaller(inner) && inner.Enclosing("Return") != nil {
-					return true
-				}
-			}
+		called := evm.CalledExpression(side)
+		if called == nil || called.Declaration == nil {
+			return facts.NamesCaller(side)
 		}
-		return false
+		getter := called.Declaration
+		return getter.Mutability == "view" && len(side.Children) == 1 && callerInSource.MatchString(getter.Span.Text())
 	})
 }
+
+var callerInSource = regexp.MustCompile(`\bmsg\.sender\b|\bcaller\(\)`)
 
 // ofCallback judges a function that a pool or a lender calls back. It must check who calls and, if anyone can name this
 // contract as the borrower, who started the loan.

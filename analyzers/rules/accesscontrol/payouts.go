@@ -63,7 +63,7 @@ func (d detector) isRepeatable(call *evm.Call, payment facts.Payment) bool {
 	}
 	records := func(write *evm.Write) bool {
 		isFlag := write.Value.Op == evm.Const || write.Value.From(evm.FromClock)
-		return write.Slot == amount.Place.Slot || isFlag && d.Consults(&call.Event, func(l facts.Literal) bool { return l.Value.Reads(write.Variable) })
+		return write.Slot == amount.Place.Slot || isFlag && d.HoldsBack(write, &call.Event)
 	}
 	return !slices.ContainsFunc(d.LastingWrites(call.Entry), records) && d.Backed(amount, &call.Event) == "" && d.Priced(&call.Event) == ""
 }
@@ -102,9 +102,7 @@ func (d detector) ration(event *evm.Event, account, amount *evm.Term) facts.Reas
 		return ""
 	}
 	isMarked := slices.ContainsFunc(d.LastingWrites(event.Entry), func(write *evm.Write) bool {
-		return (facts.HasKey(write.Place, account) || write.KeyedBy(evm.FromCaller)) && d.Consults(event, func(l facts.Literal) bool {
-			return facts.HasPlace(l.Value, write.Same) && !facts.IsOverflowCheck(l.Value)
-		})
+		return (facts.HasKey(write.Place, account) || write.KeyedBy(evm.FromCaller)) && d.HoldsBack(write, event)
 	})
 	return facts.When(isMarked || isPicked, "each account gets only a ration")
 }

@@ -237,7 +237,7 @@ func (d detector) describeSetting(write *evm.Write, role *facts.Role, isChosen b
 		return open("setting", rule.Likely, event, "%s %s, which other functions reserve for its holder", verb, write).shownBy(role.HolderWrite, "here only the holder can change %s", write)
 	case role.Steers != nil && (d.HasAdmin() || isChosen && (role.SetUp != nil || role.Asks != nil && write.Bits == facts.AddressBits)):
 		return open("setting", rule.Arguable, event, "%s %s, which other functions rely on", verb, write).shownBy(role.Steers, "%s is used here", write)
-	case role.Shows != nil && d.HasAdmin() && d.isSoleEffect(write) && d.hasOnlySettings(write.Entry):
+	case role.Shows != nil && !facts.IsSender(write.Value) && d.HasAdmin() && d.isSoleEffect(write) && d.hasOnlySettings(write.Entry):
 		return open("setting", rule.Arguable, event, "%s %s, which the contract publishes", verb, write).shownBy(role.Shows, "%s is read here", write)
 	}
 	return opening{}

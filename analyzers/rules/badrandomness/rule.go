@@ -139,7 +139,7 @@ func (d detector) reportDraw(operation *evm.Operation) bool {
 	if !reduced && write == nil && branch == nil {
 		return false
 	}
-	pays := slices.ContainsFunc(entry.Calls, facts.Pays)
+	pays := slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return facts.Pays(call) && !facts.PullsFromCaller(call) })
 	oracle := slices.ContainsFunc(facts.CallsBehind(value), func(call *evm.Call) bool { return facts.Known(call) == nil })
 	c := rule.Candidate{Kind: "draw", Strength: rule.Likely, Event: &operation.Event}
 	switch {

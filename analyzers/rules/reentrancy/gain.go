@@ -98,7 +98,7 @@ func (d detector) weigh(c *rule.Candidate, call *evm.Call, reach facts.Reach, e 
 		c.Drop("the old value neither allows nor sizes the transfer")
 	case !isDecisive || added != nil || !d.settlesClaim(call, e):
 		c.Drop("only an admin chooses the callee, and the late write ends no claim of the caller")
-	case d.StateAt(&call.Event, nil).Obstacle(&call.Event) != nil:
+	case d.StateAt(&call.Event, e.write.Place).Obstacle(&call.Event) != nil:
 		c.Drop("only an admin chooses the callee, and the same call cannot be repeated")
 	}
 }
@@ -141,6 +141,8 @@ func (d detector) settlesClaim(call *evm.Call, e exposure) bool {
 	debitsCaller := e.write.KeyedBy(evm.FromCaller) && !facts.IsInput(e.write.Value) &&
 		(e.use == sizing || !d.isCheckedDebit(e.write)) && concernsCaller(call, e.write)
 	setsFlag := e.use == guarding && e.write.Value.Op == evm.Const && e.write.Bits <= facts.FlagBits &&
-		(len(e.write.Keys) > 0 || slices.ContainsFunc(call.Entry.Calls, func(other *evm.Call) bool { return facts.Pays(other) || other.Data.From(evm.FromCaller) }))
+		(len(e.write.Keys) > 0 || slices.ContainsFunc(call.Entry.Calls, func(other *evm.Call) bool {
+			return facts.Pays(other) && !facts.PullsFromCaller(other) || !facts.IsView(other) && !facts.Pays(other) && other.Data.From(evm.FromCaller)
+		}))
 	return debitsCaller || setsFlag || paysEther
 }

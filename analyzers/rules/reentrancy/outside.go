@@ -11,6 +11,9 @@ import (
 	"solward/analyzers/standards"
 )
 
+// sameCaller is the aim of a call back in that has only its caller in common with the first.
+func (d detector) sameCaller() *evm.Place { return &evm.Place{Keys: []*evm.Term{d.Atom(evm.Caller)}} }
+
 // outsideState finds reentrancy on state that another contract keeps: the caller's record there is read
 // before the call and settled after it, or a balance is measured across the call.
 func (d detector) outsideState(call *evm.Call, reach facts.Reach) (found []rule.Candidate) {
@@ -25,7 +28,7 @@ func (d detector) outsideState(call *evm.Call, reach facts.Reach) (found []rule.
 		if wayBack != entry && wayBack.Function != nil {
 			c.Related = append(c.Related, rule.Step{Span: wayBack.Function.NameSpan, Message: facts.Sentence("%s can be called in between", wayBack)})
 		}
-		c.Drop(d.trustedCaller(c.Event), d.ReentryAt(call, nil).Barred(wayBack))
+		c.Drop(d.trustedCaller(c.Event), d.ReentryAt(call, d.sameCaller()).Barred(wayBack))
 		c.Flags = flagsOf(call, reach)
 		c.Flags["stale-value-sizes-call"], c.Flags["same-function"], c.Flags["admin-only"] = true, wayBack == entry, d.Privileged(c.Event) != ""
 		found = append(found, c)
@@ -96,7 +99,7 @@ func (d detector) restoredBalance(callback *evm.Call, reach facts.Reach) (check 
 		}
 		for _, entry := range d.External {
 			if entry != callback.Entry && d.creditsPaymentIn(entry, measures[0]) {
-				if check, deposit = branch, cmp.Or(deposit, entry); d.ReentryAt(callback, nil).Barred(entry) == "" {
+				if check, deposit = branch, cmp.Or(deposit, entry); d.ReentryAt(callback, d.sameCaller()).Barred(entry) == "" {
 					return check, entry
 				}
 			}
