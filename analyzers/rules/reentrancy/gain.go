@@ -48,7 +48,10 @@ func (d detector) describe(call *evm.Call, reach facts.Reach, e exposure) rule.C
 // Nor does it matter who starts a call of code that an outsider has stored, if that can come back by an open way.
 func (d detector) onlyForAdmin(call *evm.Call, reach facts.Reach, e exposure) facts.Reason {
 	list := d.Guard(&call.Event).Place
-	isUser := e.write.KeyedBy(evm.FromCaller) && list != nil && list.KeyedBy(evm.FromCaller) && e.write.Bits > facts.FlagBits && len(e.write.Keys) == 1
+	payment, pays := facts.PaymentOf(call)
+	isPaid := pays && facts.IsSender(payment.To)
+	isUser := list != nil && (e.write.KeyedBy(evm.FromCaller) && list.KeyedBy(evm.FromCaller) && (isPaid || len(e.write.Keys) == 1) ||
+		isPaid && list.KeyedBy(evm.FromInput) && e.write.KeyedBy(evm.FromInput))
 	isPlanted := reach == facts.HandedOver && call.Target != nil && call.Target.Bare().Op == evm.Stored && e.wayBack != call.Entry && e.use == sizing && e.changed == ""
 	return d.trustedCaller(&call.Event).Unless(isUser || isPlanted)
 }
@@ -84,7 +87,7 @@ func (d detector) weigh(c *rule.Candidate, call *evm.Call, reach facts.Reach, e 
 	c.Strength = rule.Arguable
 	switch {
 	case e.isLost:
-	case reach == facts.Hooked && paysIn(call) && (added != nil || e.changed == "" && e.wayBack == call.Entry && !isMark(e.write)):
+	case reach == facts.Hooked && paysIn(call) && (added != nil && e.use != sizing || e.changed == "" && e.wayBack == call.Entry && !isMark(e.write)):
 		c.Drop("coming back while paying in is no better than having paid in twice")
 	case reach == facts.Hooked && e.use == guarding && e.changed == "" && d.isCheckedDebit(e.write):
 		c.Drop("the late debit fails if the same funds were spent in between")
