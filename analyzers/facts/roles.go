@@ -45,7 +45,7 @@ func (c *Contract) HasAdmin() bool {
 
 func (c *Contract) isForAdmin(entry *evm.Entry) bool {
 	isSwitch := func(write *evm.Write) bool {
-		return write.Bits <= FlagBits && c.RoleOf(write.Variable).Admits == nil && len(write.Reads) > 0
+		return write.Bits <= FlagBits && c.RoleOf(write.Variable).Admits == nil && len(write.Reads) > 0 && !c.isAllowList(write.Place)
 	}
 	if len(entry.Writes) > 0 && len(Effects(entry)) == len(entry.Writes) && !slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return !isSwitch(write) }) && !hasModifier(entry) {
 		return false
@@ -54,6 +54,15 @@ func (c *Contract) isForAdmin(entry *evm.Entry) bool {
 		slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool {
 			return branch.Required != nil && c.ConditionGuard(entry, branch.Required).Access.IsPrivileged()
 		})
+}
+
+// isAllowList reports whether some check needs an entry of a list to be set.
+func (c *Contract) isAllowList(list *evm.Place) bool {
+	return len(list.Keys) > 0 && slices.ContainsFunc(list.Reads, func(read *evm.Read) bool {
+		return slices.ContainsFunc(read.Entry.Branches, func(check *evm.Branch) bool {
+			return check.Required.From(evm.FromStorage) && c.needsRecord(check.Required, read.Same)
+		})
+	})
 }
 
 // hasModifier reports whether a function's check has a name of its own, and so is meant for more than that function.

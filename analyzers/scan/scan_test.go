@@ -94,7 +94,7 @@ func TestBareCodeRaisesNoNeedlessWarning(t *testing.T) {
 			function end() external { require(msg.sender == owner); selfdestruct(payable(owner)); }`, 0},
 		"an owner whom anyone sets": {`address owner; function hand(address to) external { owner = to; }
 			function end() external { require(msg.sender == owner); selfdestruct(payable(owner)); }`, 1},
-		"one fault behind two selectors": {`uint paid; function pay() private { paid++; payable(msg.sender).send(1); }
+		"one fault behind two selectors": {`uint paid; function pay() private { paid++; payable(address(77777)).send(1); }
 			function a() external { pay(); } function b() external { pay(); }`, 1},
 		"approveAndCall": {`mapping(address => mapping(address => uint)) allowed;
 			function approveAndCall(address spender, uint amount, bytes calldata data) external { allowed[msg.sender][spender] = amount;
