@@ -18,6 +18,7 @@ const (
 	OwnerOfSelector      = 0x6352211e // ownerOf(uint256)
 	OwnerSelector        = 0x8da5cb5b // owner()
 	WETHSelector         = 0xad5c4648 // WETH()
+	TotalAssetsSelector  = 0x01e1d114 // totalAssets()
 )
 
 // proxySlots are where EIP-1967 keeps a proxy's implementation, beacon and admin.
@@ -31,3 +32,9 @@ var proxySlots = []string{
 func IsProxySlot(slot *uint256.Int) bool {
 	return slot.BitLen() > 128 && slices.Contains(proxySlots, slot.Hex())
 }
+
+// poolSelectors are those of token0(), token1(), getReserves() and slot0().
+var poolSelectors = []uint32{0x0dfe1681, 0xd21220a7, 0x0902f1ac, 0x3850c7bd}
+
+// IsPoolSelector reports whether a function is one by which a pool of two tokens describes itself.
+func IsPoolSelector(selector uint32) bool { return slices.Contains(poolSelectors, selector) }

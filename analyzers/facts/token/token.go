@@ -171,3 +171,9 @@ func (t *Token) IsDebit(write *evm.Write) bool {
 	f, change := t.FlowOf(write.Entry), facts.TrendOf(write)
 	return change == facts.Lowered || change == facts.Replaced && f != nil && f.Holder(write.Place) == Sender && f.HasAmount(write.Value)
 }
+
+// IsSender reports whether an address is the account that the transfer is from, or its spender.
+func (f *Flow) IsSender(address *evm.Term) bool { return f.party(address) == Sender }
+
+// IsRecipient reports whether an address is the account that the transfer is to.
+func (f *Flow) IsRecipient(address *evm.Term) bool { return f.party(address) == Recipient }

@@ -1,0 +1,161 @@
+// Package spotprice finds amounts that follow the price which a pool shows at this instant.
+package spotprice
+
+import (
+	_ "embed"
+	"slices"
+
+	"solward/analyzers/diag"
+	"solward/analyzers/evm"
+	"solward/analyzers/facts"
+	"solward/analyzers/rule"
+	"solward/analyzers/standards"
+)
+
+//go:embed spot-price.md
+var page string
+
+// Rule is spot-price.
+var Rule = &rule.Rule{
+	Name: "spot-price", Page: page, Severity: diag.Warning,
+	Kinds: []string{"amount", "limit", "feed"},
+	Find:  find,
+}
+
+type detector struct {
+	*rule.Pass
+	*facts.Spot
+	entry *evm.Entry
+}
+
+func find(p *rule.Pass) {
+	pools := p.Pools()
+	for _, entry := range p.Entries {
+		spot := p.SpotIn(entry, pools)
+		if spot == nil || entry.Kind == evm.Constructor {
+			continue
+		}
+		if d := (detector{p, spot, entry}); facts.Implements(entry, standards.Feed, standards.FreshFeed) {
+			d.findFeed()
+		} else if entry.ChangesState() {
+			d.findAmounts()
+			d.findLimits()
+		}
+	}
+}
+
+// findFeed reports a contract that presents itself as an oracle. Its answer is what others lend against.
+func (d detector) findFeed() {
+	for _, exit := range d.entry.Exits {
+		for _, value := range exit.Values {
+			d.report(rule.Candidate{Kind: "feed", Strength: rule.Likely, Cause: &exit.Event}, value, "returned as the feed's answer here",
+				facts.Sentence("%s publishes it as a feed's answer. Anyone can move the pool with a flash loan, and borrow or trade at that price wherever the feed is used.", d.entry))
+		}
+	}
+}
+
+func (d detector) findAmounts() {
+	uses := slices.DeleteFunc(facts.Uses(d.entry), func(use facts.Use) bool { return !d.IsIn(use.Value) })
+	isTraded := slices.ContainsFunc(uses, d.trades)
+	for _, use := range uses {
+		c := rule.Candidate{Kind: "amount", Strength: rule.Likely, Cause: use.Event}
+		isMint := use.Call != nil && facts.Does(use.Call, standards.Mint)
+		if (isMint || use.Call != nil && paysOut(use.Call)) && d.Access(use.Event).IsOpen() && !d.refusesContracts(use.Event) {
+			c.Strength, c.Severity = rule.Textbook, diag.Error
+		}
+		isCredit := isMint || use.Write != nil && len(use.Write.Keys) > 0 && !d.isTokensOwnMove(use.Write)
+		c.Drop(
+			d.Privileged(use.Event),
+			facts.When(isTraded && !isCredit, "it prepares a trade at that very price"),
+			facts.When(use.Call != nil && facts.Does(use.Call, standards.Approve, standards.Permit), "an approval moves nothing"),
+			facts.When(use.Write != nil && !d.isReadBack(use.Write), "nothing is computed from what is stored"),
+		)
+		d.report(c, use.Value, "the price decides this amount",
+			facts.Sentence("%s sizes %s by it. A caller can move the pool with a flash loan, call %s at that price and move the pool back, at the cost of those whose funds are paid out.", d.entry, use.Describe(), d.entry))
+	}
+}
+
+// trades reports whether a use is a trade, or the payment into the pool that goes before one.
+func (d detector) trades(use facts.Use) bool {
+	if use.Call == nil {
+		return false
+	}
+	payment, pays := facts.PaymentOf(use.Call)
+	return facts.Trades(use.Call) || use.Call.Target != nil && d.IsPool(use.Call.Target) && !facts.Does(use.Call, standards.Transfer) || pays && d.IsPool(payment.To)
+}
+
+func paysOut(call *evm.Call) bool {
+	payment, pays := facts.PaymentOf(call)
+	return pays && payment.From == nil && payment.To.From(evm.FromCaller|evm.FromInput)
+}
+
+// refusesContracts reports whether the caller must be the transaction's origin, which rules out a flash loan but no bundle.
+func (d detector) refusesContracts(event *evm.Event) bool {
+	return d.Requires(event, func(l facts.Literal) bool {
+		return l.IsEquality() && l.Value.From(evm.FromCaller) && l.Value.From(evm.FromOrigin)
+	})
+}
+
+// isTokensOwnMove reports whether a token writes its ledger, as it does to hand a router what it sells.
+func (d detector) isTokensOwnMove(write *evm.Write) bool {
+	return d.Token != nil && (facts.IsAllowance(write.Variable) || slices.ContainsFunc(write.Keys, facts.IsThis))
+}
+
+// isReadBack reports whether a stored value is an account's, or some payment depends on it.
+func (d detector) isReadBack(write *evm.Write) bool {
+	role := d.RoleOf(write.Variable)
+	return role.IsHoldings || role.Directs != nil || write.KeyedBy(evm.FromCaller) || role.Steers != nil && write.KeyedBy(evm.FromInput|evm.FromStorage)
+}
+
+// findLimits reports a check of an account's position, such as one of its collateral.
+func (d detector) findLimits() {
+	for _, each := range facts.Comparisons(d.entry) {
+		if !d.IsIn(each.Test) || !d.ReadsPosition(each.Test) || !each.IsEnforced() {
+			continue
+		}
+		c := rule.Candidate{Kind: "limit", Strength: rule.Arguable, Cause: &each.Event}
+		c.Drop(
+			d.Privileged(&each.Event),
+			facts.When(d.Token != nil && d.Token.FlowOf(d.entry) != nil, "it only limits a transfer"),
+			facts.When(slices.ContainsFunc(facts.Uses(d.entry), func(use facts.Use) bool { return d.IsIn(use.Value) && d.trades(use) }), "it prepares a trade at that very price"),
+		)
+		d.report(c, each.Test, "the price decides this check",
+			facts.Sentence("%s judges an account's position by it. A caller can move the pool with a flash loan until the check passes, and so borrow too much or seize what is someone else's.", d.entry))
+	}
+}
+
+// report stands on the statement that reads the pool, since one cure there serves every use.
+func (d detector) report(c rule.Candidate, value *evm.Term, step, harm string) {
+	readings := d.Prices(value)
+	if len(readings) == 0 {
+		return
+	}
+	if c.Dropped == "" {
+		c.Drop(d.Checked())
+	}
+	var placed []rule.Position
+	for _, reading := range readings {
+		c.Event = &reading.Event
+		c.Position, c.Related = rule.Place(c.Event, depthOfPricing(c.Event), "reads the pool")
+		if slices.ContainsFunc(placed, func(other rule.Position) bool { return other.Function == c.Function }) {
+			continue
+		}
+		placed = append(placed, c.Position)
+		c.Related = append(c.Related, rule.Step{Span: rule.Statement(c.Cause), Message: step})
+		c.Message = facts.Sentence("%s gives a pool's price at this instant, and %s", reading, harm)
+		d.Report(c)
+	}
+}
+
+// depthOfPricing skips the helpers that only fetch a pool's figures, which serve a router just as well.
+func depthOfPricing(reading *evm.Event) int {
+	trail := reading.Trail()
+	depth := len(trail) - 1
+	for ; depth > rule.OutsideHelpers(reading); depth-- {
+		results := trail[depth].Owner().Child("returnParameters").All("parameters")
+		if len(results) == 1 && results[0].Location != "memory" && trail[depth].Node.Kind != "InlineAssembly" {
+			break
+		}
+	}
+	return depth
+}

@@ -1,0 +1,151 @@
+pragma solidity ^0.8.20;
+
+interface Coin {
+    function balanceOf(address who) external view returns (uint256);
+    function totalSupply() external view returns (uint256);
+    function approve(address spender, uint256 amount) external returns (bool);
+    function transfer(address to, uint256 amount) external returns (bool);
+    function transferFrom(address from, address to, uint256 amount) external returns (bool);
+    function mint(address to, uint256 amount) external;
+}
+
+interface Pair {
+    function getReserves() external view returns (uint112, uint112, uint32);
+    function slot0() external view returns (uint160, int24, uint16, uint16, uint16, uint8, bool);
+    function observe(uint32[] calldata ages) external view returns (int56[] memory, uint160[] memory);
+    function totalSupply() external view returns (uint256);
+    function swap(uint256 out0, uint256 out1, address to, bytes calldata data) external;
+}
+
+interface Router {
+    function getAmountsOut(uint256 amount, address[] calldata path) external view returns (uint256[] memory);
+    function quote(uint256 amount, uint256 from, uint256 to) external pure returns (uint256);
+    function swapExactTokensForTokens(uint256 amount, uint256 least, address[] calldata path, address to, uint256 deadline) external returns (uint256[] memory);
+}
+
+interface Oracle {
+    function consult() external view returns (uint256);
+}
+
+library Wide {
+    // The form of every mulDiv of full precision, with two of its six steps towards the inverse.
+    function mulDiv(uint256 x, uint256 y, uint256 d) internal pure returns (uint256 z) {
+        unchecked {
+            uint256 low = x * y;
+            uint256 high = mulmod(x, y, type(uint256).max) - low;
+            if (high == 0) return low / d;
+            uint256 inverse = (3 * d) ^ 2;
+            inverse *= 2 - d * inverse;
+            inverse *= 2 - d * inverse;
+            return (low - mulmod(x, y, d)) * inverse;
+        }
+    }
+}
+
+abstract contract Market {
+    Coin internal coin;
+    Coin internal cash;
+    Pair internal pair;
+    Router internal router;
+    Oracle internal oracle;
+    address[] internal path;
+    address internal owner = msg.sender;
+    mapping(address => uint256) internal credit;
+    mapping(address => uint256) internal debt;
+}
+
+contract Faults is Market {
+    function price() public view returns (uint256) {
+        (uint112 coins, uint112 dollars, ) = pair.getReserves(); // want error "`getReserves` gives"
+        return Wide.mulDiv(dollars, 1e18, coins);
+    }
+
+    function sell(uint256 amount) external {
+        coin.transferFrom(msg.sender, address(this), amount);
+        cash.transfer(msg.sender, amount * price() / 1e18);
+    }
+
+    function stake(uint256 amount) external {
+        coin.transferFrom(msg.sender, address(this), amount);
+        credit[msg.sender] += router.getAmountsOut(amount, path)[1]; // want warning "sizes `credit`"
+    }
+
+    function mintByTick(uint256 amount) external {
+        (uint160 root, , , , , , ) = pair.slot0(); // want error
+        coin.transferFrom(msg.sender, address(this), amount);
+        cash.mint(msg.sender, (amount * root >> 96) * root >> 96);
+    }
+
+    function stakeShare(uint256 amount) external {
+        uint256 worth = cash.balanceOf(address(pair)) * 2 * amount / pair.totalSupply(); // want warning
+        Coin(address(pair)).transferFrom(msg.sender, address(this), amount);
+        credit[msg.sender] += worth;
+    }
+
+    function buy(uint256 amount) external {
+        (uint112 coins, uint112 dollars, ) = pair.getReserves(); // want warning
+        cash.transferFrom(msg.sender, address(this), router.quote(amount, coins, dollars));
+        coin.transfer(msg.sender, amount);
+    }
+
+    function borrow(uint256 amount) external {
+        uint256 worth = router.getAmountsOut(credit[msg.sender], path)[1]; // want warning "judges an account's position"
+        debt[msg.sender] += amount;
+        require(debt[msg.sender] * 2 <= worth);
+        cash.transfer(msg.sender, amount);
+    }
+}
+
+contract ShareFeed is Market {
+    function latestAnswer() external view returns (int256) {
+        (uint112 coins, uint112 dollars, ) = pair.getReserves(); // want warning "as a feed's answer"
+        return int256((coins * oracle.consult() + dollars * uint256(1e18)) / pair.totalSupply());
+    }
+}
+
+contract Sound is Market {
+    function ticker() public view returns (uint256) {
+        (uint112 coins, uint112 dollars, ) = pair.getReserves();
+        return uint256(dollars) * 1e18 / coins;
+    }
+
+    function trade(uint256 amount, uint256 least) external {
+        (uint112 coins, uint112 dollars, ) = pair.getReserves();
+        uint256 out = amount * 997 * dollars / (uint256(coins) * 1000 + amount * 997);
+        require(out >= least);
+        coin.transferFrom(msg.sender, address(pair), amount);
+        pair.swap(0, out, address(this), "");
+        cash.transfer(msg.sender, out);
+    }
+
+    function sellNearOracle(uint256 amount) external {
+        (uint256 spot, uint256 fair) = (ticker(), oracle.consult());
+        require((spot > fair ? spot - fair : fair - spot) * 100 <= fair);
+        coin.transferFrom(msg.sender, address(this), amount);
+        cash.transfer(msg.sender, amount * spot / 1e18);
+    }
+
+    function sellNearAverage(uint256 amount, uint32[] calldata ages) external {
+        (uint160 root, int24 tick, , , , , ) = pair.slot0();
+        (int56[] memory sums, ) = pair.observe(ages);
+        require(tick < (sums[1] - sums[0]) / 1800 + 50);
+        coin.transferFrom(msg.sender, address(this), amount);
+        cash.transfer(msg.sender, amount * root >> 96);
+    }
+
+    function stakeAtFairPrice(uint256 amount) external {
+        (uint256 coins, uint256 dollars, ) = pair.getReserves();
+        Coin(address(pair)).transferFrom(msg.sender, address(this), amount);
+        credit[msg.sender] += 2 * root(coins * dollars * oracle.consult()) * amount / pair.totalSupply();
+    }
+
+    function root(uint256 square) private pure returns (uint256 guess) {
+        guess = square / 2 + 1;
+        for (uint256 i; i < 7; i++) guess = (guess + square / guess) / 2;
+    }
+
+    function grant(address to, uint256 dollars) external {
+        require(msg.sender == owner);
+        coin.transfer(to, dollars * 1e18 / ticker());
+    }
+}
