@@ -8,6 +8,7 @@ import (
 	"solward/analyzers/policy"
 	"solward/analyzers/rule"
 	"solward/analyzers/rules"
+	"solward/analyzers/rules/lostguard"
 )
 
 //go:embed unused-suppression.md
@@ -16,7 +17,7 @@ var unusedSuppressionPage string
 // AllRules lists every rule that a report can name: the weaknesses, the intents, and the engine's own. Do not change it.
 func AllRules() []*rule.Rule { return allRules }
 
-var allRules = append(slices.Clip(rules.All), &rule.Rule{Name: policy.UnusedSuppression, Page: unusedSuppressionPage, Severity: diag.Info})
+var allRules = append(slices.Clip(rules.All), lostguard.Rule, &rule.Rule{Name: policy.UnusedSuppression, Page: unusedSuppressionPage, Severity: diag.Info})
 
 // FindRule returns the rule of that name.
 func FindRule(name string) (*rule.Rule, bool) {

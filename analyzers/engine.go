@@ -1,11 +1,15 @@
 // Package analyzers turns a snapshot of Solidity files into findings. Analyse scores one compiled unit. The Engine
-// runs the whole pipeline: select the files, plan their jobs, gather each file's result, and apply the user's policy.
+// runs the whole pipeline: select the files, plan their jobs, gather each file's result, link the results, compare
+// them with a base commit, and apply the user's policy.
 package analyzers
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 
+	"solward/analyzers/diag"
+	"solward/analyzers/link"
 	"solward/analyzers/policy"
 	"solward/internal/cache"
 	"solward/models/weakness"
@@ -19,6 +23,7 @@ import (
 type Engine struct {
 	compiler *solc.Compiler
 	results  *cache.Store
+	memory   memory
 	// analyse is Analyse, except in tests of the engine itself.
 	analyse func(unit *solc.Unit, model string) *Analysis
 }
@@ -41,6 +46,8 @@ type Request struct {
 	Prove bool
 	// Progress, if set, hears how many of the files that need compiling are done. Calls do not overlap.
 	Progress func(done, total int)
+	// OnVerdict, if set, hears what linking makes of each finding that depends on other contracts.
+	OnVerdict func(diag.Finding, *link.Premise, link.Verdict)
 }
 
 // A Report is the outcome of a check.
@@ -52,26 +59,30 @@ func (e *Engine) Check(ctx context.Context, request Request) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Most changes leave nothing to report, and then the earlier code need not be compiled.
-	if request.Before == nil || len(outcome.Findings)+outcome.OpenProblems() == 0 {
-		return outcome.Report, nil
-	}
-	before, err := e.Run(ctx, Request{Scope: *request.Before, Progress: request.Progress})
-	if err != nil {
-		return nil, err
-	}
-	return outcome.Since(before), nil
+	return outcome.Report, nil
 }
 
-// Run is the pipeline, for one state of the code.
+// Run is the pipeline.
 func (e *Engine) Run(ctx context.Context, request Request) (*policy.Outcome, error) {
-	selection := policy.Select(request.Scope, Names())
-	tasks := selection.Plan(e.Plan)
-	results, err := e.gatherer(request).gather(ctx, tasks)
-	if err != nil {
-		return nil, err
+	now := e.newState(policy.Select(request.Scope, Names()), request)
+	results := now.gather(ctx, now.Plan(e.Plan), everything)
+	if request.Base == nil {
+		outcome := now.Apply(now.link(ctx, results))
+		return outcome, now.failure
 	}
-	return selection.Apply(results), nil
+
+	change := e.compare(now, request)
+	if request.Only != nil {
+		results = append(results, change.swayed(ctx, results)...)
+	}
+	linked := now.link(ctx, results)
+	change.addRegressions(ctx, results, linked)
+	outcome := now.Apply(linked)
+	// Most changes leave nothing to report, and then the base need not be linked.
+	if request.OnlyNew && len(outcome.Findings)+outcome.OpenProblems() > 0 {
+		outcome = outcome.Since(change.outcomeBefore(ctx, outcome.Files))
+	}
+	return outcome, cmp.Or(now.failure, change.base.failure)
 }
 
 // Plan is the [policy.Planner] that the engine uses.
@@ -79,41 +90,9 @@ func (e *Engine) Plan(snapshot *project.Snapshot, files []string, options projec
 	return e.compiler.Plan(snapshot, files, options)
 }
 
-// An Inspection is the report on one file, with all that was learned on the way.
-type Inspection struct {
-	*Report
-	// Target, Unit and Analysis are nil if the file is excluded. Analysis is also nil if a rule failed.
-	// Its findings are unfiltered.
-	Target   *project.Target
-	Unit     *solc.Unit
-	Analysis *Analysis
-	// Model is the one that solward.toml chose, or empty.
-	Model string
-}
-
-// Inspect gives the same report as Check for one file. It always compiles, and leaves the cache alone.
-func (e *Engine) Inspect(ctx context.Context, snapshot *project.Snapshot, roots []string, path string) (*Inspection, error) {
-	selection := policy.SelectFile(snapshot, roots, path, Names())
-	gatherer := e.gatherer(Request{Scope: selection.Scope})
-	inspection := &Inspection{}
-	var results []policy.Result
-	for _, task := range selection.Plan(e.Plan) {
-		unit, err := e.compiler.Compile(ctx, task.Job)
-		if err != nil {
-			return nil, err
-		}
-		target := task.Job.Targets[0]
-		analysis, result := gatherer.analyseFile(partOf(unit, target), target, task)
-		*inspection = Inspection{Target: target, Unit: unit, Analysis: analysis, Model: task.Model}
-		results = append(results, result)
-	}
-	inspection.Report = selection.Apply(results).Report
-	return inspection, nil
-}
-
 func (e *Engine) gatherer(request Request) *gatherer {
 	return &gatherer{
-		compiler: e.compiler, analyse: e.analyse, snapshot: request.Snapshot, prove: request.Prove, progress: request.Progress,
+		compiler: e.compiler, analyse: e.analyse, snapshot: request.Snapshot, prove: request.Prove, progress: request.Progress, memory: &e.memory,
 		cache: resultCache{store: e.results, proven: request.Prove},
 	}
 }
@@ -123,6 +102,9 @@ func Names() policy.Names {
 	names := policy.Names{Rules: RuleNames(), Models: weakness.Names, Slither: map[string][]string{}}
 	for _, rule := range AllRules() {
 		names.Slither[rule.Name] = rule.Slither
+		if rule.Find == nil && rule.Compare != nil {
+			names.AgainstBase = append(names.AgainstBase, rule.Name)
+		}
 	}
 	return names
 }

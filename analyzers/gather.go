@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,18 +21,21 @@ type gatherer struct {
 	cache    resultCache
 	analyse  func(unit *solc.Unit, model string) *Analysis
 	snapshot *project.Snapshot
-	prove    bool
-	progress func(done, total int)
+	memory   *memory
+	// remembers lets results come from memory.
+	remembers bool
+	prove     bool
+	progress  func(done, total int)
 }
 
 // gather returns the result of every target, in no order, from the cache or else by compiling it.
-func (g *gatherer) gather(ctx context.Context, tasks []policy.Task) ([]policy.Result, error) {
-	var results []policy.Result
+func (g *gatherer) gather(ctx context.Context, tasks []policy.Task) ([]fileResult, error) {
+	var results []fileResult
 	var batches []policy.Task
 	total := 0
 	for _, task := range tasks {
 		missed := task.Job.Only(func(target *project.Target) bool {
-			result, found := g.cache.get(target, task)
+			result, found := g.recall(target, task)
 			if found {
 				results = append(results, result)
 			}
@@ -45,7 +49,7 @@ func (g *gatherer) gather(ctx context.Context, tasks []policy.Task) ([]policy.Re
 
 	g.reportProgress(0, total)
 	// There is room for every result, so no worker is left waiting when the request is called off.
-	fresh, failure := make(chan policy.Result, total), make(chan error, 1)
+	fresh, failure := make(chan fileResult, total), make(chan error, 1)
 	go func() { failure <- g.runBatches(ctx, batches, fresh) }()
 	for done := 0; done < total; {
 		select {
@@ -65,13 +69,31 @@ func (g *gatherer) gather(ctx context.Context, tasks []policy.Task) ([]policy.Re
 	return results, nil
 }
 
+func (g *gatherer) recall(target *project.Target, task policy.Task) (fileResult, bool) {
+	if result, found := g.memory.get(target.Path, g.cache.key(target, task)); found && g.remembers {
+		result.Target = target
+		return result, true
+	}
+	result, found := g.cache.get(target, task)
+	if found {
+		g.remember(result, task)
+	}
+	return result, found
+}
+
+func (g *gatherer) remember(result fileResult, task policy.Task) {
+	if !result.hasFailed {
+		g.memory.put(result.Target.Path, g.cache.key(result.Target, task), result)
+	}
+}
+
 func (g *gatherer) reportProgress(done, total int) {
 	if g.progress != nil && total > 0 {
 		g.progress(done, total)
 	}
 }
 
-func (g *gatherer) runBatches(ctx context.Context, batches []policy.Task, results chan<- policy.Result) error {
+func (g *gatherer) runBatches(ctx context.Context, batches []policy.Task, results chan<- fileResult) error {
 	group, ctx := errgroup.WithContext(ctx)
 	// One batch more than there are compilers keeps them busy while another is analysed, and bounds the memory.
 	group.SetLimit(g.compiler.Pool.Workers() + 1)
@@ -81,7 +103,7 @@ func (g *gatherer) runBatches(ctx context.Context, batches []policy.Task, result
 	return group.Wait()
 }
 
-func (g *gatherer) runBatch(ctx context.Context, batch policy.Task, results chan<- policy.Result) error {
+func (g *gatherer) runBatch(ctx context.Context, batch policy.Task, results chan<- fileResult) error {
 	unit, err := g.compiler.Compile(ctx, batch.Job)
 	if err != nil {
 		return err
@@ -97,13 +119,12 @@ func (g *gatherer) runBatch(ctx context.Context, batch policy.Task, results chan
 			part := partOf(unit, target)
 			analysis, result := g.analyseFile(part, target, batch)
 			if g.prove && analysis != nil {
-				proven, err := analysis.Prove(ctx)
-				if err != nil {
+				var err error
+				if result, err = analysis.proven(ctx, result); err != nil {
 					return err
 				}
-				result.Findings = proven
 			}
-			if analysis != nil && isRepeatable(part) {
+			if g.remember(result, batch); !result.isBroken {
 				g.cache.put(result, batch)
 			}
 			results <- result
@@ -120,11 +141,12 @@ func (g *gatherer) runBatch(ctx context.Context, batch policy.Task, results chan
 }
 
 // analyseFile turns a panic in a rule or a model into a problem of the file, and a nil Analysis.
-func (g *gatherer) analyseFile(unit *solc.Unit, target *project.Target, task policy.Task) (analysis *Analysis, result policy.Result) {
+func (g *gatherer) analyseFile(unit *solc.Unit, target *project.Target, task policy.Task) (analysis *Analysis, result fileResult) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			message := fmt.Sprintf("not analysed, because of a fault in solward: %v", cause)
-			analysis, result = nil, policy.Result{Target: target, Problems: []diag.Problem{diag.FileProblem(target.Path, message)}}
+			analysis, result = nil, fileResult{contracts: noContracts, isBroken: true, hasFailed: true}
+			result.Target, result.Problems = target, []diag.Problem{diag.FileProblem(target.Path, message)}
 		}
 	}()
 	analysis = g.analyse(unit, task.Model)
@@ -132,7 +154,10 @@ func (g *gatherer) analyseFile(unit *solc.Unit, target *project.Target, task pol
 	for index, problem := range analysis.Problems {
 		analysis.Problems[index].Path = cmp.Or(problem.Path, target.Path)
 	}
-	return analysis, policy.Result{Target: target, Findings: analysis.Findings, Problems: analysis.Problems}
+	result = analysis.result(target)
+	result.isBroken = !isRepeatable(unit)
+	result.hasFailed = slices.ContainsFunc(unit.Problems, func(problem solc.Problem) bool { return problem.Span.Source == nil })
+	return analysis, result
 }
 
 // fileCompiler returns a function that compiles another file of a task's project. A failure gives an empty unit.

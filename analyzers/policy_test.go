@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"solward/analyzers/policy"
 	"solward/analyzers/policy/baseline"
 	"solward/solc/project"
 )
@@ -220,7 +221,7 @@ func TestOldFindingHidesNoWorseOne(t *testing.T) {
 	for form, want := range map[string]int{"theft_info": 0, "theft_warning": 0, "theft_error": 1, "other_info": 1} {
 		b.write("A.sol", graded(form))
 		request := b.request(".")
-		request.Before = &before
+		request.Base, request.OnlyNew = func() *policy.Selection { return policy.Select(before, Names()) }, true
 		if report, err := b.engine.Check(t.Context(), request); err != nil || len(report.Findings) != want || report.Old != 1-want {
 			t.Errorf("%s: got %+v, %v", form, report, err)
 		}

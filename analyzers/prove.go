@@ -34,11 +34,8 @@ type TrialResult struct {
 func (a *Analysis) Trial(finding diag.Finding) *Trial {
 	a.mutex.Lock()
 	defer a.mutex.Unlock()
-	trial := &Trial{link: a.link}
-	for _, candidate := range a.Candidates {
-		if !standsFor(finding, candidate) {
-			continue
-		}
+	trial := &Trial{link: a.library}
+	for _, candidate := range a.candidatesFor(finding) {
 		next := attempt{task: candidate.Prepare(), contract: a.Locate(candidate.Contract.Definition.NameSpan)}
 		if next.task == nil {
 			continue
@@ -113,7 +110,31 @@ func (t *Trial) Apply(finding diag.Finding, result TrialResult) diag.Finding {
 
 // Prove returns the analysis's findings, each with its proof or the reason for none. It fails only when the context ends.
 func (a *Analysis) Prove(ctx context.Context) ([]diag.Finding, error) {
-	findings := slices.Clone(a.Findings)
+	return a.prove(ctx, a.Findings)
+}
+
+// proven returns a result whose findings have their proofs, also those that other contracts decide.
+func (a *Analysis) proven(ctx context.Context, result fileResult) (fileResult, error) {
+	findings := slices.Clone(result.Findings)
+	for _, option := range slices.Concat(result.Cases...) {
+		findings = append(findings, option.Finding)
+	}
+	findings, err := a.prove(ctx, findings)
+	if err != nil {
+		return result, err
+	}
+	certain := len(result.Findings)
+	result.Findings, findings = findings[:certain:certain], findings[certain:]
+	for _, options := range result.Cases {
+		for i := range options {
+			options[i].Finding, findings = findings[0], findings[1:]
+		}
+	}
+	return result, nil
+}
+
+func (a *Analysis) prove(ctx context.Context, findings []diag.Finding) ([]diag.Finding, error) {
+	findings = slices.Clone(findings)
 	results := map[string]TrialResult{}
 	for i, finding := range findings {
 		trial := a.Trial(finding)
@@ -133,8 +154,8 @@ func (a *Analysis) Prove(ctx context.Context) ([]diag.Finding, error) {
 	return findings, nil
 }
 
-// link returns a library's code, from the unit or else from its own file.
-func (a *Analysis) link(ctx context.Context, library *solc.Node) *solc.Contract {
+// library returns a library's code, from the unit or else from its own file.
+func (a *Analysis) library(ctx context.Context, library *solc.Node) *solc.Contract {
 	find := func(unit *solc.Unit) *solc.Contract {
 		for _, contract := range unit.Contracts {
 			if contract.Name == library.Name && contract.Definition.Span.Source.Path == library.Span.Source.Path {

@@ -32,11 +32,12 @@ func (i *Inspection) Repairs(finding diag.Finding) *RepairSearch {
 	}
 	i.Analysis.mutex.Lock()
 	defer i.Analysis.mutex.Unlock()
-	index := slices.IndexFunc(i.Analysis.Candidates, func(c *rule.Candidate) bool { return c.Dropped == "" && standsFor(finding, c) })
+	candidates := i.Analysis.candidatesFor(finding)
+	index := slices.IndexFunc(candidates, func(c *rule.Candidate) bool { return c.Dropped == "" })
 	if index < 0 {
 		return search
 	}
-	candidate := i.Analysis.Candidates[index]
+	candidate := candidates[index]
 	var steps []solc.Span
 	for _, step := range candidate.Related {
 		steps = append(steps, step.Span)
@@ -89,7 +90,7 @@ func (s *RepairSearch) isStillHarmful(ctx context.Context, repaired *Analysis) (
 			}
 			// The first search found the harm soon, and this one is in the way of a menu.
 			task.Budget /= 4
-			if result, err := task.Run(ctx, repaired.link); err != nil || result.Proof != nil {
+			if result, err := task.Run(ctx, repaired.library); err != nil || result.Proof != nil {
 				return true, err
 			}
 		}

@@ -5,8 +5,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"sync"
 
 	"solward/analyzers/policy"
+	"solward/analyzers/summary"
 	"solward/internal/cache"
 	"solward/solc"
 	"solward/solc/harness"
@@ -20,7 +22,7 @@ type resultCache struct {
 	proven bool
 }
 
-func (c resultCache) get(target *project.Target, task policy.Task) (policy.Result, bool) {
+func (c resultCache) get(target *project.Target, task policy.Task) (fileResult, bool) {
 	key := c.key(target, task)
 	stored, found := c.store.Get(key)
 	if !found {
@@ -28,19 +30,29 @@ func (c resultCache) get(target *project.Target, task policy.Task) (policy.Resul
 			c.store.Put(key, stored)
 		}
 	}
-	result := policy.Result{Target: target}
-	found = found && json.Unmarshal(stored, &result) == nil
+	head, summaries, _ := bytes.Cut(stored, []byte("\n"))
+	result := fileResult{Result: policy.Result{Target: target}}
+	found = found && json.Unmarshal(head, &result) == nil
+	result.contracts = sync.OnceValue(func() (contracts []*summary.Contract) {
+		_ = json.Unmarshal(summaries, &contracts) // The store has checked that these are the bytes that were put.
+		return contracts
+	})
 	return result, found
 }
 
-func (c resultCache) put(result policy.Result, task policy.Task) {
-	encoded, err := json.Marshal(result)
+func (c resultCache) put(result fileResult, task policy.Task) {
+	if c.store == nil {
+		return
+	}
+	head, err := json.Marshal(result)
+	summaries, failure := json.Marshal(result.contracts())
+	encoded := slices.Concat(head, []byte("\n"), summaries)
 	// JSON replaces the bytes of a path or a message that are not UTF-8, and such a result would not come back the same.
-	if err != nil || bytes.Contains(encoded, []byte(`\ufffd`)) {
+	if err != nil || failure != nil || bytes.Contains(encoded, []byte(`\ufffd`)) {
 		return
 	}
 	c.store.Put(c.key(result.Target, task), encoded)
-	if len(result.Findings)+len(result.Problems) > 0 {
+	if len(result.Findings)+len(result.Problems)+len(result.Cases) > 0 {
 		return
 	}
 	if key := c.cleanKey(result.Target, task); key != "" {
@@ -53,7 +65,8 @@ func (c resultCache) key(target *project.Target, task policy.Task) string {
 }
 
 // cleanKey is a second key, which outlasts changes to the parts of a file's imports that it does not use.
-// Those changes move positions, so it is only for a result that has none. It is empty where it cannot help.
+// Those changes move positions, so it is only for a result that has none but its summaries' sites.
+// It is empty where it cannot help.
 func (c resultCache) cleanKey(target *project.Target, task policy.Task) string {
 	if c.store == nil || task.Job.Version == nil || len(target.Closure) < 2 {
 		return ""

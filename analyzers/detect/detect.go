@@ -57,26 +57,18 @@ func Candidates(contract *evm.Contract, chosen []*rule.Rule) *Result {
 	// The other entry points have been seen in code with a better source map, unless they may call a rescued function.
 	isInternal := func(function *solc.Node) bool { return function.Visibility != "external" }
 	if len(contract.Rescues) > 0 && !slices.ContainsFunc(contract.Rescues, isInternal) {
-		result.Candidates = slices.DeleteFunc(result.Candidates, func(c *rule.Candidate) bool {
+		isSeen := func(c *rule.Candidate) bool {
 			return !c.Rule.IsIntent && !slices.Contains(contract.Rescues, c.Event.Entry.Function)
-		})
+		}
+		result.Candidates, result.Suspicions = slices.DeleteFunc(result.Candidates, isSeen), slices.DeleteFunc(result.Suspicions, isSeen)
 	}
 	return result
 }
 
 // Score has the models judge the candidates that no fact dropped.
 func (r *Result) Score(model string) (verdicts []Verdict, err error) {
-	for _, candidate := range r.Candidates {
-		if candidate.Dropped != "" || candidate.Rule.IsIntent {
-			continue
-		}
-		finding, isShown, err := ScoreWeakness(candidate, model)
-		if err != nil {
-			return verdicts, err
-		}
-		if isShown {
-			verdicts = append(verdicts, Verdict{candidate, finding})
-		}
+	if verdicts, err = scoreAll(r.Candidates, model); err != nil {
+		return verdicts, err
 	}
 	intents, err := r.scoreIntents()
 	return append(verdicts, intents...), err

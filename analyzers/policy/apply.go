@@ -30,9 +30,9 @@ func (s *Selection) Apply(results []Result) *Outcome {
 	return s.apply(byPath, nil)
 }
 
-// Since returns the report without what an earlier state of the code had too.
-func (o *Outcome) Since(before *Outcome) *Report {
-	return o.known.selection.apply(o.known.results, slices.Concat(before.faults...)).Report
+// Since returns the outcome without what an earlier state of the code had too.
+func (o *Outcome) Since(before *Outcome) *Outcome {
+	return o.known.selection.apply(o.known.results, slices.Concat(before.faults...))
 }
 
 func (s *Selection) apply(results map[string]Result, earlier []baseline.Entry) *Outcome {

@@ -104,7 +104,7 @@ func (c *comments) objection(path string, directive *suppress.Directive, seen *c
 		return diag.Warning, "This comment silences nothing: " + directive.Fault
 	}
 	idle := slices.DeleteFunc(slices.Clone(directive.Names), func(name string) bool {
-		return c.uses[use{directive, name}] || c.settings.configOf(path).Levels[name] == config.Off
+		return c.uses[use{directive, name}] || slices.Contains(c.settings.names.AgainstBase, name) || c.settings.configOf(path).Levels[name] == config.Off
 	})
 	switch {
 	case len(idle) > 0 && seen.settled(path):

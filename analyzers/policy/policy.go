@@ -21,6 +21,8 @@ type Names struct {
 	Rules, Models []string
 	// Slither maps a rule to that tool's detectors for the same fault.
 	Slither map[string][]string
+	// AgainstBase lists the rules that report only on a change, so that a comment for one is never left over.
+	AgainstBase []string
 }
 
 // A Scope says what to check. All its paths are absolute.
@@ -34,8 +36,10 @@ type Scope struct {
 	Only func(*project.Target) bool
 	// Changed, if set, says of which files that are left out the user must hear.
 	Changed func(path string) bool
-	// Before, if set, describes an earlier state of the code, whose findings are not reported again.
-	Before *Scope
+	// Base, if set, selects the same paths in an earlier state of the code, which the contracts are compared with.
+	Base func() *Selection
+	// OnlyNew leaves out the findings that the base has too.
+	OnlyNew bool
 }
 
 // A Task is a compile job with the settings that govern it.
@@ -71,7 +75,7 @@ type Report struct {
 	LeftOut []project.Omission
 	// Stale holds the baseline's entries that match nothing any more.
 	Stale []baseline.Entry
-	// These count the findings left out because of a comment, the baseline and Scope.Before.
+	// These count the findings left out because of a comment, the baseline and Scope.OnlyNew.
 	Suppressed, Baselined, Old int
 }
 

@@ -21,6 +21,10 @@ type Selection struct {
 	leftOut        []project.Omission
 	// wrongPaths holds a problem for each of Paths that is missing or leads to nothing.
 	wrongPaths []diag.Problem
+	// discovered holds what the folders' search found, before solward.toml had its say.
+	discovered []string
+	tasks      []Task
+	circles    circles
 }
 
 // Select finds the files of a scope.
@@ -48,14 +52,22 @@ func SelectFile(snapshot *project.Snapshot, roots []string, path string, names N
 // A Planner groups files into compile jobs, as [project.Snapshot.Plan] does.
 type Planner func(snapshot *project.Snapshot, files []string, options project.Options) []*project.Job
 
-// Plan groups the selected files into tasks, each file under its own solward.toml. It adds the user's files outside
-// the source folders that those import, since the project's build compiles them too.
-func (s *Selection) Plan(planner Planner) []Task {
-	tasks := s.group(planner)
-	if imported := s.importedFromOutside(tasks); len(imported) > 0 {
-		s.files = append(s.files, imported...)
-		tasks = s.group(planner)
+// PlanAll groups the selected files into tasks, each file under its own solward.toml. It adds the user's files outside
+// the source folders that those import, since the project's build compiles them too. Do not change the result.
+func (s *Selection) PlanAll(planner Planner) []Task {
+	if s.tasks == nil {
+		s.tasks = s.group(s.files, planner)
+		if imported := s.importedFromOutside(s.tasks); len(imported) > 0 {
+			s.files = append(s.files, imported...)
+			s.tasks = s.group(s.files, planner)
+		}
 	}
+	return s.tasks
+}
+
+// Plan is PlanAll, narrowed by the scope's Only.
+func (s *Selection) Plan(planner Planner) []Task {
+	tasks := slices.Clone(s.PlanAll(planner))
 	for index := range tasks {
 		if s.Only != nil {
 			tasks[index].Job = tasks[index].Job.Only(s.Only)
@@ -94,10 +106,10 @@ func (s *Selection) omissions() []project.Omission {
 	return told
 }
 
-func (s *Selection) group(planner Planner) []Task {
+func (s *Selection) group(files []string, planner Planner) []Task {
 	var order []*config.Config
 	governed := map[*config.Config][]string{}
-	for _, file := range s.files {
+	for _, file := range files {
 		settings := s.settings.configOf(file)
 		if governed[settings] == nil {
 			order = append(order, settings)
@@ -165,7 +177,7 @@ func (s *Selection) filesOf(path string) []string {
 	case slices.Equal(files, []string{path}):
 		return s.withoutExcluded(files)
 	}
-	s.folders = append(s.folders, path)
+	s.folders, s.discovered = append(s.folders, path), append(s.discovered, files...)
 	selected := s.selectIn(path, files)
 	for _, left := range found.LeftOut {
 		if s.wants(left.Path) {

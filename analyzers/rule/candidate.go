@@ -8,6 +8,7 @@ import (
 	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
+	"solward/analyzers/link"
 	"solward/analyzers/proof"
 	"solward/solc"
 )
@@ -54,11 +55,20 @@ type Candidate struct {
 	Cause *evm.Event
 	// Variable is the storage at stake, if any.
 	Variable *evm.Variable
+
+	// Premise, if set, is what other contracts decide. If it fails, the first of the Fallbacks whose own holds is shown.
+	Premise   *link.Premise
+	Fallbacks []*Candidate
+
+	hasOtherReasons bool
 }
 
 // Drop rules the candidate out by the first of the reasons that is not empty, unless an earlier one did.
 func (c *Candidate) Drop(reasons ...facts.Reason) {
-	c.Dropped = cmp.Or(c.Dropped, cmp.Or(reasons...))
+	for _, reason := range reasons {
+		c.Dropped = cmp.Or(c.Dropped, reason)
+		c.hasOtherReasons = c.hasOtherReasons || reason != "" && reason != c.Dropped
+	}
 }
 
 // Weight is the candidate's strength, unless it was dropped.
@@ -104,8 +114,9 @@ func (c *Candidate) Prepare() *proof.Task {
 // A Pass is one rule's run over one contract.
 type Pass struct {
 	*Subject
-	Rule       *Rule
-	candidates []*Candidate
+	Rule *Rule
+	// candidates holds the strongest of each statement, and reported all.
+	candidates, reported []*Candidate
 	// positions holds the index in candidates of each statement's.
 	positions map[statement]int
 }
@@ -120,22 +131,9 @@ type statement struct {
 
 // Report records a candidate, unless its statement has a stronger one.
 func (p *Pass) Report(c Candidate) {
-	c.Rule, c.Contract, c.Severity = p.Rule, p.Contract, cmp.Or(c.Severity, p.Rule.Severity)
-	if !slices.Contains(p.Rule.Kinds, c.Kind) {
-		panic(fmt.Sprintf("rule %s does not declare the kind %q", p.Rule.Name, c.Kind))
-	}
-	for name := range c.Flags {
-		if !slices.Contains(p.Rule.Evidence, name) {
-			panic(fmt.Sprintf("rule %s does not declare the evidence %q", p.Rule.Name, name))
-		}
-	}
-	c.Related = slices.DeleteFunc(c.Related, func(step Step) bool { return step.Span.Source == nil || step.Span == c.Span })
-	at := statement{span: c.Span}
-	if c.Span.Source == nil {
-		at.instruction = c.Event.PC()
-	} else if c.Function == nil {
-		at.entry = c.Event.Entry
-	}
+	p.complete(&c)
+	p.reported = append(p.reported, &c)
+	at := statementOf(&c)
 	switch i, seen := p.positions[at]; {
 	case !seen:
 		p.positions[at] = len(p.candidates)
@@ -145,12 +143,37 @@ func (p *Pass) Report(c Candidate) {
 	}
 }
 
+func (p *Pass) complete(c *Candidate) {
+	c.Rule, c.Contract, c.Severity = p.Rule, p.Contract, cmp.Or(c.Severity, p.Rule.Severity)
+	if !slices.Contains(p.Rule.Kinds, c.Kind) {
+		panic(fmt.Sprintf("rule %s does not declare the kind %q", p.Rule.Name, c.Kind))
+	}
+	for name := range c.Flags {
+		if !slices.Contains(p.Rule.Evidence, name) {
+			panic(fmt.Sprintf("rule %s does not declare the evidence %q", p.Rule.Name, name))
+		}
+	}
+	c.Related = slices.DeleteFunc(slices.Clone(c.Related), func(step Step) bool { return step.Span.Source == nil || step.Span == c.Span })
+}
+
+func statementOf(c *Candidate) statement {
+	at := statement{span: c.Span}
+	if c.Span.Source == nil {
+		at.instruction = c.Event.PC()
+	} else if c.Function == nil {
+		at.entry = c.Event.Entry
+	}
+	return at
+}
+
 // Outranks reports whether a candidate is stronger than another or, at the same strength, graver or of an earlier kind.
-func (c *Candidate) Outranks(other *Candidate) bool {
+func (c *Candidate) Outranks(other *Candidate) bool { return c.compare(other) > 0 }
+
+func (c *Candidate) compare(other *Candidate) int {
 	kinds := c.Rule.Kinds
 	return cmp.Or(
 		cmp.Compare(c.Weight(), other.Weight()), c.Severity.Compare(other.Severity),
-		cmp.Compare(slices.Index(kinds, other.Kind), slices.Index(kinds, c.Kind))) > 0
+		cmp.Compare(slices.Index(kinds, other.Kind), slices.Index(kinds, c.Kind)))
 }
 
 // ReportPowers places each candidate where its power takes effect, with its setter as a related step, and reports it.

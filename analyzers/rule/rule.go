@@ -6,10 +6,14 @@ import (
 	"strings"
 
 	"solward/analyzers/diag"
+	"solward/analyzers/evm"
 	"solward/analyzers/facts"
 	"solward/analyzers/facts/token"
 	"solward/analyzers/fix"
+	"solward/analyzers/link"
 	"solward/analyzers/proof"
+	"solward/analyzers/summary"
+	"solward/solc"
 )
 
 // A Rule is one weakness, or one intent: a power over a token that its holders should know of.
@@ -30,6 +34,12 @@ type Rule struct {
 	NeedsSource bool
 
 	Find func(*Pass)
+	// Premise, if set, returns what must be true of other contracts for a candidate to stand, or nil.
+	Premise func(*Subject, *Candidate) *link.Premise
+	// Link, if set, runs after Find, and has the pass Suspect what only other contracts can confirm.
+	Link func(*Pass)
+	// Compare, if set, reports on what has become of a contract since a base commit.
+	Compare func(*Change)
 	// Repairs lists the rule's quick fixes, the best first.
 	Repairs []fix.Proposer
 	// Goal, if set, returns the harm that execution must show to confirm a candidate, or nil if there is none for its kind.
@@ -47,11 +57,17 @@ func (r *Rule) Summary() string {
 type Subject struct {
 	*facts.Contract
 	// Token is nil unless the contract is a fungible token.
-	Token *token.Token
+	Token      *token.Token
+	Summariser *summary.Summariser
+	// Suspicions holds the candidates that are shown only if other contracts confirm their premise.
+	Suspicions []*Candidate
 }
 
 // NewSubject works out what the rules share.
-func NewSubject(contract *facts.Contract) *Subject { return &Subject{contract, token.Of(contract)} }
+func NewSubject(contract *facts.Contract) *Subject {
+	place := func(entry *evm.Entry) solc.Span { return PlaceOnName(entry).Span }
+	return &Subject{Contract: contract, Token: token.Of(contract), Summariser: summary.New(contract, place)}
+}
 
 // Run returns the rule's candidates in a contract, the strongest one for each statement.
 func (r *Rule) Run(subject *Subject) []*Candidate {
@@ -60,5 +76,11 @@ func (r *Rule) Run(subject *Subject) []*Candidate {
 	}
 	p := &Pass{Subject: subject, Rule: r, positions: map[statement]int{}}
 	r.Find(p)
+	if r.Premise != nil {
+		p.findPremises()
+	}
+	if r.Link != nil && subject.Definition != nil {
+		r.Link(p)
+	}
 	return p.candidates
 }

@@ -62,7 +62,7 @@ Exit status:
 
 	command.RunE = func(command *cobra.Command, args []string) error {
 		if flags.Changed("since") && change.since == "" {
-			return errors.New("--since needs a commit, such as origin/main")
+			return errEmptySince
 		}
 		request, err := newRequest(args)
 		if err != nil {
@@ -125,9 +125,9 @@ func newRequest(args []string) (analyzers.Request, error) {
 func (f changeFlags) narrow(ctx context.Context, scope policy.Scope, engine *analyzers.Engine) (policy.Scope, error) {
 	switch {
 	case f.changed:
-		return changes.Named(ctx, scope, analyzers.Names())
+		return changes.Named(ctx, scope, analyzers.Names(), engine.Plan)
 	case f.preCommit:
-		return changes.ForPreCommit(ctx, scope, analyzers.Names())
+		return changes.ForPreCommit(ctx, scope, analyzers.Names(), engine.Plan)
 	case f.staged || f.since != "":
 		return changes.InGit(ctx, scope, analyzers.Names(), engine.Plan, f.staged, f.since)
 	default:

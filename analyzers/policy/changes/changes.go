@@ -44,7 +44,8 @@ func InGit(ctx context.Context, scope policy.Scope, names policy.Names, planner 
 	}
 	history.base.Prefetch(project.IsSolidity, project.MaxFileSize)
 	// The base is planned while the engine plans the present.
-	then := sync.OnceValue(func() map[string]string { return keysOf(before, names, planner) })
+	scope.Base, scope.OnlyNew = BaseIn(before.Snapshot, before, names, planner), since != ""
+	then := sync.OnceValue(func() map[string]string { return keysOf(scope.Base(), planner) })
 	go then()
 	scope.Changed = differsBetween(before.Snapshot, scope.Snapshot)
 	settings := sync.OnceValue(func() *change {
@@ -52,32 +53,20 @@ func InGit(ctx context.Context, scope policy.Scope, names policy.Names, planner 
 		paths := slices.Concat(history.index.Paths(), history.base.Paths(), scope.Snapshot.Touched())
 		return newChange(slices.DeleteFunc(paths, func(path string) bool { return !bearsOnOthers(path) || !scope.Changed(path) }))
 	})
-	unchanged := map[string]bool{}
 	scope.Only = func(target *project.Target) bool {
 		// A file that git does not track is new work, even if it is ignored and was asked for by name.
 		isNew := !staged && before.Snapshot.IsUntracked(target.Path)
-		unchanged[target.Path] = target.Key == then()[target.Path] && !isNew && !settings().affects(target)
-		return !unchanged[target.Path]
-	}
-	if since != "" {
-		scope.Before = &policy.Scope{
-			Snapshot: before.Snapshot, Roots: before.Roots, Paths: before.Paths,
-			Only: func(target *project.Target) bool {
-				return !unchanged[target.Path] && !before.Snapshot.IsUntracked(target.Path)
-			},
-		}
+		return target.Key != then()[target.Path] || isNew || settings().affects(target)
 	}
 	return scope, nil
 }
 
-// keysOf plans a scope, and returns what decides the result of each file. Whatever changes it, be it an import, a
+// keysOf plans a selection, and returns what decides the result of each file. Whatever changes it, be it an import, a
 // remapping, a link or a submodule, need not be known by name.
-func keysOf(scope policy.Scope, names policy.Names, planner policy.Planner) map[string]string {
+func keysOf(selection *policy.Selection, planner policy.Planner) map[string]string {
 	keys := map[string]string{}
-	for _, task := range policy.Select(scope, names).Plan(planner) {
-		for _, target := range task.Job.Targets {
-			keys[target.Path] = target.Key
-		}
+	for _, target := range policy.Targets(selection.PlanAll(planner)) {
+		keys[target.Path] = target.Key
 	}
 	return keys
 }

@@ -15,44 +15,48 @@ import (
 // Tests, dependencies and excluded files among them are not checked themselves, as in a check of the whole project.
 //
 // Hook runners pass no deleted files, links or submodules, so it adds the changes to those that git has staged.
-func Named(ctx context.Context, scope policy.Scope, names policy.Names) (policy.Scope, error) {
+func Named(ctx context.Context, scope policy.Scope, names policy.Names, planner policy.Planner) (policy.Scope, error) {
 	history, err := openHistory(ctx, scope.Roots[0], "")
 	if err != nil {
 		// Without a repository, or amid a merge, the paths are all there is to go by.
 		history = nil
 	}
-	return narrowToNamed(scope, names, history, false)
+	return narrowToNamed(scope, names, planner, history, false)
 }
 
 // ForPreCommit is Named for the pre-commit tool. During a commit it checks the index, because the tool leaves untracked
 // files in place. If the tool is run on a range of commits, the unnamed changes are those of that range.
-func ForPreCommit(ctx context.Context, scope policy.Scope, names policy.Names) (policy.Scope, error) {
+func ForPreCommit(ctx context.Context, scope policy.Scope, names policy.Names, planner policy.Planner) (policy.Scope, error) {
 	history, err := openHistory(ctx, scope.Roots[0], os.Getenv("PRE_COMMIT_FROM_REF"))
 	if err != nil {
 		return scope, err
 	}
 	// Git sets this for the hooks of a commit.
-	return narrowToNamed(scope, names, history, os.Getenv("GIT_INDEX_FILE") != "")
+	return narrowToNamed(scope, names, planner, history, os.Getenv("GIT_INDEX_FILE") != "")
 }
 
-func narrowToNamed(scope policy.Scope, names policy.Names, history *history, useIndex bool) (policy.Scope, error) {
+func narrowToNamed(scope policy.Scope, names policy.Names, planner policy.Planner, history *history, useIndex bool) (policy.Scope, error) {
 	named, deleted, err := resolve(scope.Paths, scope.Roots[0], history)
 	if err != nil {
 		return scope, err
 	}
 	scope.Paths = slices.Clone(scope.Roots)
 	var indirect map[string]bool
+	// Without a history, the named files count as new.
+	base := project.Disk(nil, named...)
 	if history != nil {
 		staged := history.index.ChangedSince(history.base)
 		unnamed := slices.DeleteFunc(slices.Clone(staged), history.index.IsFile)
 		if index := history.staged(history.index); useIndex {
-			scope.Snapshot = index
+			scope.Snapshot, base = index, history.staged(history.base)
 		} else {
 			// `git rm --cached` leaves a file on disk.
 			scope.Snapshot = project.Disk(nil, slices.DeleteFunc(slices.Clone(unnamed), func(path string) bool {
 				return !history.base.IsFile(path) || index.Exists(path)
 			})...)
+			base = history.baseOfWorkTree(scope.Snapshot)
 		}
+		history.base.Prefetch(project.IsSolidity, project.MaxFileSize)
 		// A source's importers are found by its path. What the other changes do shows only in a comparison.
 		others := slices.DeleteFunc(staged, func(path string) bool { return project.IsSolidity(path) || !slices.Contains(named, path) })
 		indirect = history.affectedBy(scope, names, slices.Concat(unnamed, others), deleted)
@@ -63,7 +67,7 @@ func narrowToNamed(scope policy.Scope, names policy.Names, history *history, use
 		named = append(named, scope.Roots...)
 	}
 	change := newChange(named)
-	scope.Changed = change.holds
+	scope.Changed, scope.Base = change.holds, BaseIn(base, scope, names, planner)
 	scope.Only = func(target *project.Target) bool { return indirect[target.Path] || change.affects(target) }
 	return scope, nil
 }
@@ -124,10 +128,10 @@ func (h *history) affectedBy(scope policy.Scope, names policy.Names, staged, del
 		return !slices.ContainsFunc(deleted, func(folder string) bool { return project.Within(path, folder) })
 	})
 	scope.Snapshot = h.staged(h.index.With(staged, h.base))
-	before := keysOf(scope, names, (*project.Snapshot).Plan)
+	before := keysOf(policy.Select(scope, names), (*project.Snapshot).Plan)
 	scope.Snapshot = h.staged(h.index.With(gone, nil))
 	affected := map[string]bool{}
-	for path, key := range keysOf(scope, names, (*project.Snapshot).Plan) {
+	for path, key := range keysOf(policy.Select(scope, names), (*project.Snapshot).Plan) {
 		affected[path] = before[path] != key
 	}
 	return affected

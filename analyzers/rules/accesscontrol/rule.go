@@ -25,9 +25,9 @@ var Rule = &rule.Rule{
 		"controlled-delegatecall", "protected-vars", "suicidal", "tx-origin", "unprotected-upgrade",
 	},
 	Evidence: []string{"takes-authority", "moves-funds", "runs-code", "uses-origin", "guarded-elsewhere", "paid-for", "depends-on-state"},
-	Find:     find,
-	Repairs:  []fix.Proposer{replaceOrigin, addGuard},
-	Goal:     goal,
+	Find:     find, Link: suspect,
+	Repairs: []fix.Proposer{replaceOrigin, addGuard},
+	Goal:    goal,
 }
 
 func goal(c *rule.Candidate) *proof.Goal {

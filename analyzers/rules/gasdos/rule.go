@@ -33,10 +33,13 @@ var Rule = &rule.Rule{
 	},
 }
 
-type detector struct{ *rule.Pass }
+type detector struct {
+	*rule.Pass
+	suspected *[]listUse
+}
 
 func find(p *rule.Pass) {
-	d := detector{p}
+	d := detector{p, &[]listUse{}}
 	for _, entry := range d.Entries {
 		if entry.Kind == evm.Constructor || !entry.ChangesState() {
 			continue
@@ -48,7 +51,7 @@ func find(p *rule.Pass) {
 			}
 		}
 		for _, branch := range entry.Branches {
-			if branch.Leaves != nil && !isAllocation(branch) && !blocked[branch.Leaves] && !facts.IsCapped(entry, branch.Leaves) {
+			if branch.Leaves != nil && !isAllocation(branch) && !blocked[branch.Leaves] {
 				d.checkGrowth(branch)
 			}
 		}
@@ -99,33 +102,19 @@ func loopDepth(call *evm.Call) int {
 	return rule.Innermost
 }
 
-// fewRounds is a number of iterations that fits a transaction, for a loop that refuses to start above it.
-const fewRounds = 1024
-
 func (d detector) checkGrowth(branch *evm.Branch) {
-	for literal := range branch.Condition.Literals() {
-		start, stop := facts.TripCount(literal, branch.Leaves)
-		count := facts.StoredCount(stop)
-		if count == nil && (stop == nil || stop.Op == evm.Const) {
-			count = facts.StoredCount(start)
-		}
-		if count == nil || stop.From(evm.FromStorage) && d.BoundsAt(&branch.Event).Max(stop).LtUint64(fewRounds) {
-			continue
-		}
-		if growth := d.widestGrowth(count.Variable); growth != nil {
-			d.reportGrowth(branch, count, growth, start.From(evm.FromStorage|evm.FromInput) && stop.From(evm.FromStorage))
-			return
-		}
+	count, resumes := d.LoopCount(branch)
+	if count == nil {
+		d.suspectSiblingsList(branch)
+	} else if growth := d.widestGrowth(count.Variable); growth != nil && !facts.IsCapped(branch.Entry, branch.Leaves) {
+		d.reportGrowth(branch, count, growth, resumes)
 	}
 }
 
 // widestGrowth returns the write that adds to a count without a limit and is open to the most callers, or nil.
 func (d detector) widestGrowth(count *evm.Variable) *evm.Write {
 	var widest *evm.Write
-	for _, write := range count.Writes {
-		if added, _ := write.Change(); added == nil || added.Op != evm.Const || write.Entry.Kind == evm.Constructor || d.isLimited(write) {
-			continue
-		}
+	for _, write := range d.Growths(count) {
 		if widest == nil || d.growthAccess(write) < d.growthAccess(widest) {
 			widest = write
 		}
@@ -141,49 +130,47 @@ func (d detector) growthAccess(write *evm.Write) facts.Access {
 	return d.Access(&write.Event)
 }
 
-// isLimited reports whether a count can only grow once, or while it is below a limit.
-func (d detector) isLimited(growth *evm.Write) bool {
-	return growth.Loop == nil && d.RunsOnce(&growth.Event) != "" || d.Initializer(growth.Entry) != nil ||
-		d.Consults(&growth.Event, func(l facts.Literal) bool { return caps(l, growth) })
-}
+const growthMessage = "This loop runs over all of %s, which %s can grow through %s until %s runs out of gas."
 
-func caps(l facts.Literal, growth *evm.Write) bool {
-	test, holds := l.Value, l.Holds
-	if test.Op != evm.Less && test.Op != evm.Equal || facts.IsOverflowCheck(test) || test.From(evm.FromLoop) && growth.Loop == nil {
-		return false
-	}
-	count, limit := test.Args[0], test.Args[1]
-	if test.Op == evm.Equal {
-		return limit.Op == evm.Const && count.Reads(growth.Variable)
-	}
-	if !holds {
-		count, limit = limit, count
-	}
-	isFirm := !limit.Reads(growth.Variable) && !limit.From(evm.FromInput|evm.FromLoop) && (limit.Op != evm.Const || limit.Bits < 32)
-	return isFirm && count.Reads(growth.Variable)
-}
-
-func (d detector) reportGrowth(branch *evm.Branch, count *evm.Place, growth *evm.Write, resumes bool) {
+func (d detector) loopCandidate(branch *evm.Branch, isOpen bool) rule.Candidate {
 	entry, loop := branch.Entry, branch.Leaves
 	writes := slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return loop.Contains(write.Loop) })
 	calls := slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return loop.Contains(call.Loop) })
 	stopsEarly := slices.ContainsFunc(entry.Branches, func(other *evm.Branch) bool { return other != branch && other.Leaves == loop })
-	isOpen, isForAdmin := !d.growthAccess(growth).IsPrivileged(), d.Access(&branch.Event).IsPrivileged()
-	isOwnList := growth.KeyedBy(evm.FromCaller) && count.KeyedBy(evm.FromCaller)
-	c := rule.Candidate{Kind: "unbounded-loop", Strength: rule.Arguable, Event: &branch.Event, Variable: count.Variable, Cause: &growth.Event}
-	grower := "an admin"
+	c := rule.Candidate{Kind: "unbounded-loop", Strength: rule.Arguable, Severity: diag.Info, Event: &branch.Event}
 	if isOpen {
-		if grower, c.Strength = "anyone", rule.Likely; writes || calls {
+		if c.Strength, c.Severity = rule.Likely, diag.Warning; writes || calls {
 			c.Strength = rule.Textbook
 		}
 	}
-	c.Drop(
-		facts.When(isOwnList, "callers only grow lists of their own"), facts.When(resumes, "the loop can go on where it stopped"),
-		facts.When(entry.Kind == evm.Internal, "no entry point runs the loop"), facts.When(!isOpen && isForAdmin, "only an admin grows the list, and only an admin runs the loop"),
-	)
-	c.Message = facts.Sentence("This loop runs over all of %s, which %s can grow through %s until %s runs out of gas.", count, grower, growth.Entry, entry)
 	c.Position, c.Related = rule.Place(&branch.Event, rule.Innermost, "the loop")
+	c.Flags = rule.Flags{
+		"anyone-grows": isOpen, "loop-writes": writes, "loop-calls": calls, "can-stop-early": stopsEarly, "admin-only": d.Access(&branch.Event).IsPrivileged(),
+	}
+	return c
+}
+
+func (d detector) reportGrowth(branch *evm.Branch, count *evm.Place, growth *evm.Write, resumes bool) {
+	isOpen, grower := !d.growthAccess(growth).IsPrivileged(), "an admin"
+	if isOpen {
+		grower = "anyone"
+	}
+	c := d.loopCandidate(branch, isOpen)
+	c.Variable, c.Cause, c.Flags["own-list"] = count.Variable, &growth.Event, growth.KeyedBy(evm.FromCaller) && count.KeyedBy(evm.FromCaller)
+	c.Message = facts.Sentence(growthMessage, count, grower, growth.Entry, branch.Entry)
 	c.Related = append(c.Related, rule.StepAt(&growth.Event, facts.Sentence("%s grows here, with no limit", count)))
-	c.Flags = rule.Flags{"anyone-grows": isOpen, "own-list": isOwnList, "loop-writes": writes, "loop-calls": calls, "can-stop-early": stopsEarly, "admin-only": isForAdmin}
+	// A bound on an admin's list repairs all the loops that one call runs. Any other list has each function change.
+	isRepeat := slices.ContainsFunc(d.Reported(), func(other *rule.Candidate) bool {
+		isSameCall := other.Function != nil && other.Function == c.Function || !isOpen && other.Event.Entry == branch.Entry
+		return other.Kind == c.Kind && other.Dropped == "" && other.Variable == c.Variable && other.Span != c.Span && isSameCall
+	})
+	c.Drop(
+		facts.When(c.Flags["own-list"], "callers only grow lists of their own"), facts.When(resumes, "the loop can go on where it stopped"),
+		facts.When(branch.Entry.Kind == evm.Internal, "no entry point runs the loop"), facts.When(isRepeat, "another loop of the function over the same list is reported"),
+	)
+	if !isOpen {
+		d.suspectDriver(c, count, growth)
+		c.Drop(facts.When(c.Flags["admin-only"], "only an admin grows the list, and only an admin runs the loop"))
+	}
 	d.Report(c)
 }

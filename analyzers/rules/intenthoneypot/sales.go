@@ -20,10 +20,26 @@ func (t detector) sellTraps() (found []rule.Candidate) {
 		}
 		if candidate := t.sellTrap(r); candidate.Strength > 0 {
 			candidate.Kind, candidate.Event = "unsellable", r.Check
+			candidate.Drop(t.grantedElsewhere(r))
 			found = append(found, candidate)
 		}
 	}
 	return found
+}
+
+// grantedElsewhere says that holders may approve a router after all: the code behind the fallback shares the storage.
+func (t detector) grantedElsewhere(r token.Refusal) facts.Reason {
+	forwards := slices.ContainsFunc(t.External, func(entry *evm.Entry) bool {
+		return !entry.HasSelector && slices.ContainsFunc(entry.Calls, (*evm.Call).IsDelegate)
+	})
+	for _, test := range r.Own {
+		for _, place := range facts.PlacesIn(test.Value) {
+			if forwards && len(place.Writes) == 0 && len(place.Keys) > 1 && place.KeyedBy(evm.FromCaller) {
+				return facts.Because("the approvals in %s are kept by the extension behind the fallback", place)
+			}
+		}
+	}
+	return ""
 }
 
 func (t detector) sellTrap(r token.Refusal) (candidate rule.Candidate) {

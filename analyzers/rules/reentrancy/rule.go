@@ -21,7 +21,7 @@ var Rule = &rule.Rule{
 	Evidence: []string{
 		"callee-is-chosen", "moves-token", "sends-ether", "stale-value-sizes-call", "stale-value-guards-call", "same-function", "read-only", "admin-only",
 	},
-	Find:    find,
+	Find: find, Premise: premise, Link: suspect,
 	Repairs: []fix.Proposer{moveWrites, addLock},
 	Goal: func(c *rule.Candidate) *proof.Goal {
 		if c.Kind == "foreign-pool" {

@@ -11,6 +11,7 @@ import (
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
 	"solward/analyzers/fix"
+	"solward/analyzers/link"
 	"solward/analyzers/proof"
 	"solward/analyzers/rule"
 	"solward/analyzers/standards"
@@ -28,7 +29,13 @@ var Rule = &rule.Rule{
 	Evidence: []string{
 		"token-result", "sends-ether", "pulls-payment", "changes-state", "admin-only", "in-assembly",
 	},
-	Find:    find,
+	Find: find,
+	Premise: func(s *rule.Subject, c *rule.Candidate) *link.Premise {
+		if c.Kind != "token" {
+			return nil
+		}
+		return s.About(link.MayRefuse, c.Call())
+	},
 	Repairs: []fix.Proposer{checkResult},
 	Goal:    func(c *rule.Candidate) *proof.Goal { return proof.FailedCall(c.Kind == "token") },
 }
@@ -109,7 +116,7 @@ func (d detector) reportUnchecked(call *evm.Call, kind, format string) {
 	changesState := len(d.LastingWrites(call.Entry)) > 0
 	isForAdmin := d.Privileged(&call.Event) != ""
 	inAssembly := call.Syntax() != nil && call.Syntax().Kind == "InlineAssembly"
-	c := rule.Candidate{Kind: kind, Strength: rule.Textbook, Event: &call.Event, Flags: rule.Flags{
+	c := rule.Candidate{Kind: kind, Strength: rule.Textbook, Severity: diag.Warning, Event: &call.Event, Flags: rule.Flags{
 		"token-result": kind == "token", "sends-ether": call.SendsEther(), "pulls-payment": facts.PullsFromCaller(call),
 		"changes-state": changesState, "admin-only": isForAdmin, "in-assembly": inAssembly,
 	}}
@@ -119,8 +126,8 @@ func (d detector) reportUnchecked(call *evm.Call, kind, format string) {
 	case !changesState || isForAdmin:
 		c.Strength = rule.Likely
 	}
-	if facts.Does(call, standards.Approve) && kind == "token" {
-		// The call that spends the allowance fails in its place, so nothing is lost.
+	isSweep := kind == "token" && !facts.Does(call, standards.Approve) && d.isSweep(call)
+	if isSweep || kind == "token" && isSpentByCheckedCall(call) {
 		c.Severity = diag.Info
 	}
 	c.Drop(
@@ -135,7 +142,37 @@ func (d detector) reportUnchecked(call *evm.Call, kind, format string) {
 		function = evm.FunctionName(c.Function)
 	}
 	c.Message = fmt.Sprintf(format, facts.Quote(function))
+	c.Drop(facts.When(kind == "token" && slices.ContainsFunc(d.Reported(), func(other *rule.Candidate) bool {
+		isAlike := other.Dropped == "" && other.Kind == kind && other.Function == c.Function && other.Span != c.Span && c.Severity.Compare(other.Severity) <= 0
+		return isAlike && c.Function != nil && facts.IsSameValue(other.Call().Target, call.Target)
+	}), "another call of the same token in this function is reported"))
 	d.Report(c)
+	if isSweep && isForAdmin && d.About(link.MayRefuse, call) == nil {
+		// A sibling that has it pay a user goes on too.
+		c.Severity, c.Premise = diag.Warning, d.On(link.IsDriven, call.Entry)
+		c.Message = fmt.Sprintf(format, link.Sibling)
+		d.Suspect(c)
+	}
+}
+
+// isSweep reports whether a function only pays its own tokens out, so that they stay for the next time if that fails.
+func (d detector) isSweep(call *evm.Call) bool {
+	isOwnPayment := func(other *evm.Call) bool {
+		payment, pays := facts.PaymentOf(other)
+		return pays && payment.From == nil
+	}
+	entry := call.Entry
+	return entry.Kind == evm.External && len(d.LastingWrites(entry)) == 0 && len(d.Receipts(entry)) == 0 &&
+		!slices.ContainsFunc(entry.Calls, func(other *evm.Call) bool { return !facts.IsView(other) && !isOwnPayment(other) })
+}
+
+// isSpentByCheckedCall reports whether a call of the spender follows an approval, and fails in its place.
+func isSpentByCheckedCall(approval *evm.Call) bool {
+	spender := facts.Argument(approval, standards.To)
+	return facts.Does(approval, standards.Approve) && slices.ContainsFunc(approval.Entry.Calls, func(call *evm.Call) bool {
+		isNeighbour := approval.Precedes(&call.Event) || facts.Argument(approval, standards.Amount).Is(0)
+		return call != approval && call.SuccessUsed && !facts.IsView(call) && facts.IsSameValue(call.Target, spender) && isNeighbour
+	})
 }
 
 // isRetried recognises a call that only prepares another, as when an allowance is reset before it is set.

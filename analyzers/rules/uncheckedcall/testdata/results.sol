@@ -89,7 +89,22 @@ contract Results {
 
     function noResult(Collectible nft) external { nft.transferFrom(msg.sender, address(this), 1); }
 
-    function approves() external { token.approve(msg.sender, 1); }
+    function approves() external { token.approve(msg.sender, 1); } // want warning "returning false"
+
+    function approvesWhatIsSpent(Collectible spender) external {
+        token.approve(address(spender), 1); // want info
+        spender.transferFrom(address(this), msg.sender, 1);
+    }
+
+    function paysTwo(address to) external {
+        due[to] = 0;
+        token.transfer(to, 1); // want warning
+        token.transfer(msg.sender, 1);
+    }
+
+    function onlySweeps() external {
+        token.transfer(address(1), token.balanceOf(address(this))); // want info
+    }
 
     function attemptsEach(Collectible[] calldata list) external {
         for (uint256 i = 0; i < list.length; i++) {
@@ -123,8 +138,7 @@ contract Idle {
         if (!to.send(1)) revert();
     }
 
-    // A call that the compiler checks reverts on failure, whatever becomes of its answer.
     function answerIgnored(address spender) external {
-        if (token.approve(spender, 1)) {}
+        if (token.approve(spender, 1)) {} // want warning
     }
 }
