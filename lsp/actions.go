@@ -9,6 +9,7 @@ import (
 
 	"solward/analyzers"
 	"solward/analyzers/fix"
+	"solward/analyzers/policy"
 	"solward/solc/project"
 )
 
@@ -53,7 +54,7 @@ func (s *server) CodeAction(ctx context.Context, params *protocol.CodeActionPara
 				Command: commandAt(title, testCommand, asked.uri, m.at.Start),
 			})
 		}
-		if m.Model != "" {
+		if m.Rule != policy.UnusedSuppression {
 			silencers = append(silencers, s.action(asked, m, fix.Silence(asked.source(), asked.offset(m.at.Start), m.Rule), false))
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"solward/internal/markdown"
+
 	"go.lsp.dev/protocol"
 
 	"solward/analyzers/scan"
@@ -21,13 +23,13 @@ func (s *server) describeIntents(open *file, contract *solc.Node, whole protocol
 		inside := m.at.path == open.path && covers(whole, m.at.Start)
 		inherited := slices.ContainsFunc(contract.Bases, func(base *solc.Node) bool { return base.Name == m.Contract })
 		if intent, isIntent := strings.CutPrefix(m.Rule, intentPrefix); isIntent && (inside || inherited) {
-			lines = append(lines, "- **"+intent+"** "+percent(m.Confidence)+", "+s.link(m.at, open.path)+": "+prose(m.Message))
+			lines = append(lines, "- **"+intent+"** "+percent(m.Confidence)+", "+s.link(m.at, open.path)+": "+markdown.Prose(m.Message))
 		}
 	}
 	if len(lines) == 0 {
-		return "solward reports no token intents for " + code(contract.Name) + "."
+		return "solward reports no token intents for " + markdown.Code(contract.Name) + "."
 	}
-	return "**Intents of " + code(contract.Name) + "**\n\n" + strings.Join(lines, "\n")
+	return "**Intents of " + markdown.Code(contract.Name) + "**\n\n" + strings.Join(lines, "\n")
 }
 
 // describeResemblance says how much a contract resembles known scams. The model runs on the first hover, unless
@@ -63,9 +65,9 @@ func scanContract(target *project.Target, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	lines := []string{"**Scan:** " + prose(result.Summary())}
+	lines := []string{"**Scan:** " + markdown.Prose(result.Summary())}
 	if len(result.Reasons) > 0 {
-		lines = append(lines, "**Weighed most:** "+prose(strings.Join(result.Reasons, ", ")))
+		lines = append(lines, "**Weighed most:** "+markdown.Prose(strings.Join(result.Reasons, ", ")))
 	}
-	return strings.Join(append(lines, "*"+plain(scan.Coverage)+"*"), lineBreak), nil
+	return strings.Join(append(lines, "*"+markdown.Plain(scan.Coverage)+"*"), lineBreak), nil
 }

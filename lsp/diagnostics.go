@@ -166,6 +166,8 @@ type Status struct {
 	Compiler string   `json:"compiler,omitempty"`
 	Findings int      `json:"findings"`
 	Problems []string `json:"problems,omitempty"`
+	// Linking is true while other contracts or the base commit may still change the findings.
+	Linking bool `json:"linking,omitempty"`
 }
 
 func (s *server) sendStatus(open *file) {
@@ -175,6 +177,7 @@ func (s *server) sendStatus(open *file) {
 	status := Status{URI: open.uri, State: "compiling", Compiler: open.report.compiler()}
 	if !open.stale {
 		status.State, status.Findings = "ready", len(s.marksIn(open.path))
+		status.Linking = open.report.isLinking
 		for _, g := range open.report.gaps {
 			status.State, status.Problems = "partial", append(status.Problems, describePlace(g.at)+": "+g.describe())
 		}

@@ -5,9 +5,12 @@ import (
 	"math"
 	"strings"
 
+	"solward/internal/markdown"
+
 	"solward/analyzers"
 	"solward/analyzers/diag"
 	"solward/analyzers/fix"
+	"solward/analyzers/policy"
 )
 
 // maxInfluences is how many of the model's inputs a hover names.
@@ -19,9 +22,9 @@ const lineBreak = "  \n"
 // explain renders a finding: what can go wrong, the path to it, the model's reasons, what to do, and the proof.
 // Unless whole is set, it leaves out the message and the path.
 func (s *server) explain(m *mark, whole bool) string {
-	title := "**" + plain(m.Rule) + "**"
+	title := "**" + markdown.Plain(m.Rule) + "**"
 	if m.Model != "" {
-		title += fmt.Sprintf(" · %s confidence, from the %s model", percent(m.Confidence), code(m.Model))
+		title += fmt.Sprintf(" · %s confidence, from the %s model", percent(m.Confidence), markdown.Code(m.Model))
 	}
 	if reasons := describeInfluences(m.Influences); reasons != "" {
 		title += lineBreak + "**Moved the score most:** " + reasons
@@ -31,9 +34,9 @@ func (s *server) explain(m *mark, whole bool) string {
 		paragraphs = append(paragraphs, "*From the last version of this code that compiled.*")
 	}
 	if whole {
-		story := []string{prose(m.Message)}
+		story := []string{markdown.Prose(m.Message)}
 		for index, step := range m.steps {
-			story = append(story, "- "+s.link(step, m.at.path)+": "+prose(m.Related[index].Message))
+			story = append(story, "- "+s.link(step, m.at.path)+": "+markdown.Prose(m.Related[index].Message))
 		}
 		paragraphs = append(paragraphs, strings.Join(story, "\n"))
 	}
@@ -41,8 +44,8 @@ func (s *server) explain(m *mark, whole bool) string {
 	if rule, ok := analyzers.FindRule(m.Rule); ok && remedy(rule.Page) != "" {
 		advice = append(advice, "**Fix:** "+remedy(rule.Page))
 	}
-	if m.Model != "" {
-		advice = append(advice, "**Silence:** "+code(fix.SilenceComment+m.Rule))
+	if m.Rule != policy.UnusedSuppression {
+		advice = append(advice, "**Silence:** "+markdown.Code(fix.SilenceComment+m.Rule))
 	}
 	// The proof is long, so it goes last, where a reader can scroll to it.
 	paragraphs = append(paragraphs, strings.Join(advice, lineBreak), describeProof(m.Finding))
@@ -54,7 +57,7 @@ func describeInfluences(influences []diag.Influence) string {
 	var reasons []string
 	for _, influence := range influences {
 		if points := math.Round(100 * influence.Effect); points != 0 && len(reasons) < maxInfluences {
-			reasons = append(reasons, fmt.Sprintf("%s (%+.0f)", prose(influence.Name), points))
+			reasons = append(reasons, fmt.Sprintf("%s (%+.0f)", markdown.Prose(influence.Name), points))
 		}
 	}
 	return strings.Join(reasons, ", ")

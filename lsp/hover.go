@@ -7,9 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"solward/internal/markdown"
+
 	"go.lsp.dev/protocol"
 
 	"solward/analyzers"
+	"solward/analyzers/access"
 	"solward/solc"
 )
 
@@ -58,7 +61,7 @@ const shortStatementLines = 4
 func (s *server) hoverOnName(ctx context.Context, open *file, position protocol.Position) ([]string, *protocol.Range) {
 	for _, g := range s.gapsIn(open.path) {
 		if g.name != nil && covers(g.name.Range, position) {
-			return append([]string{prose(g.describe())}, s.explainWithin(open, g.function.Range)...), new(g.name.Range)
+			return append([]string{markdown.Prose(g.describe())}, s.explainWithin(open, g.function.Range)...), new(g.name.Range)
 		}
 	}
 	last := open.report.view
@@ -81,7 +84,7 @@ func (s *server) hoverOnName(ctx context.Context, open *file, position protocol.
 		sections = slices.DeleteFunc(sections, func(section string) bool { return section == "" })
 	case declaration.Kind != "ContractDefinition":
 		if sections = s.explainWithin(open, whole); last.profiles[declaration] != nil {
-			sections = append(sections, describeFunction(last.profiles[declaration]))
+			sections = append(sections, describeFunction(last.profiles[declaration], last.describeAccess(declaration)))
 		}
 	}
 	if open.report.failed && len(sections) > 0 {
@@ -115,7 +118,35 @@ func (s *server) explainWithin(open *file, span protocol.Range) []string {
 // listLimit keeps each line of a profile short.
 const listLimit = 8
 
-func describeFunction(profile *analyzers.Profile) string {
+// describeAccess lists what `solward access` says of an entry point, and a profile does not.
+func (v *view) describeAccess(function *solc.Node) (lines []string) {
+	for _, contract := range v.access {
+		for _, f := range contract.Functions {
+			if contract.Name != function.Parent.Name || f.Path != v.document.path || f.Start < function.Span.Start || f.Start >= function.Span.End {
+				continue
+			}
+			details := f.CallerLines()
+			if slices.Equal(details, []string{access.Anyone}) {
+				details = nil
+			}
+			for _, role := range contract.RolesOf(f) {
+				details = append(details, role.Sentence())
+			}
+			for _, detail := range details {
+				lines = append(lines, "  - "+markdown.Prose(detail))
+			}
+			if f.Lock != "" {
+				lines = append(lines, "- **Lock:** "+markdown.Code(f.Lock))
+			}
+			if len(f.Moves) > 0 {
+				lines = append(lines, "- **Funds:** "+markdown.Prose(strings.Join(f.Moves, "; ")))
+			}
+		}
+	}
+	return lines
+}
+
+func describeFunction(profile *analyzers.Profile, access []string) string {
 	callers := profile.Callers
 	if len(profile.Checks) > 0 {
 		callers += ", by " + codeList(profile.Checks, listLimit)
@@ -123,7 +154,8 @@ func describeFunction(profile *analyzers.Profile) string {
 	if len(profile.ReachedFrom) > 0 {
 		callers += ", from " + codeList(profile.ReachedFrom, listLimit)
 	}
-	lines := []string{"**Profile of " + code(profile.Name) + "**", "", "- **Callers:** " + callers}
+	lines := []string{"**Profile of " + markdown.Code(profile.Name) + "**", "", "- **Callers:** " + callers}
+	lines = append(lines, access...)
 	for _, fact := range []struct {
 		label string
 		names []string

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"solward/analyzers/policy"
+
 	"go.lsp.dev/protocol"
 )
 
@@ -45,7 +47,7 @@ func summarise(marks []*mark) string {
 	var rules []string
 	byRule := map[string][]*mark{}
 	for _, m := range marks {
-		if !slices.Contains(rules, m.Rule) && m.Model != "" {
+		if !slices.Contains(rules, m.Rule) && m.Rule != policy.UnusedSuppression {
 			rules = append(rules, m.Rule)
 		}
 		byRule[m.Rule] = append(byRule[m.Rule], m)
@@ -53,7 +55,7 @@ func summarise(marks []*mark) string {
 	for index, rule := range rules {
 		if found := byRule[rule]; len(found) > 1 {
 			rules[index] = fmt.Sprintf("%s ×%d", rule, len(found))
-		} else {
+		} else if found[0].Model != "" {
 			rules[index] = rule + " " + percent(found[0].Confidence)
 		}
 		if slices.ContainsFunc(byRule[rule], func(m *mark) bool { return m.Proof != nil }) {

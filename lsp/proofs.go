@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"solward/internal/markdown"
+
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
@@ -97,15 +99,15 @@ func describeProof(finding diag.Finding) string {
 		if finding.Unproven == "" {
 			return ""
 		}
-		return "**Not confirmed by execution:** " + prose(finding.Unproven)
+		return "**Not confirmed by execution:** " + markdown.Prose(finding.Unproven)
 	}
-	lines := []string{"**Confirmed by execution:** " + prose(finding.Proof.Summary)}
+	lines := []string{"**Confirmed by execution:** " + markdown.Prose(finding.Proof.Summary)}
 	for index, step := range finding.Proof.Steps {
-		lines = append(lines, fmt.Sprintf("%d. %s", index+1, prose(step.Text)))
+		lines = append(lines, fmt.Sprintf("%d. %s", index+1, markdown.Prose(step.Text)))
 	}
 	var values []string
 	for _, value := range finding.Proof.Values {
-		values = append(values, prose(value.String()))
+		values = append(values, markdown.Prose(value.String()))
 	}
 	return strings.TrimSpace(strings.Join(lines, "\n") + "\n\n" + strings.Join(values, lineBreak))
 }

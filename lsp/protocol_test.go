@@ -27,11 +27,11 @@ type hookedEngine struct {
 	before func(ctx context.Context, text string)
 }
 
-func (e hookedEngine) Inspect(ctx context.Context, snapshot *project.Snapshot, roots []string, path string) (*analyzers.Inspection, error) {
+func (e hookedEngine) Draft(ctx context.Context, snapshot *project.Snapshot, roots []string, path string, last *analyzers.Inspection) (*analyzers.Inspection, error) {
 	text, _ := snapshot.Read(path)
 	e.before(ctx, text)
 	// An engine need not notice in time that it was cancelled.
-	return e.Engine.Inspect(context.WithoutCancel(ctx), snapshot, roots, path)
+	return e.Engine.Draft(context.WithoutCancel(ctx), snapshot, roots, path, last)
 }
 
 func startHooked(t *testing.T, before func(ctx context.Context, text string)) *session {

@@ -52,6 +52,8 @@ type report struct {
 	view *view
 	// failed is true if no part of the file was analysed.
 	failed bool
+	// isLinking is true until other contracts and the base commit have had their say.
+	isLinking bool
 	// repairs remembers the verified fixes, since editors ask for them at every move of the cursor.
 	repairs map[*mark][]fix.Fix
 }
@@ -102,20 +104,11 @@ func (l locator) gap(problem diag.Problem) *gap {
 	}
 	outline := syntax.Parse(l.document(problem.Path).source())
 	if _, function := outline.At(problem.Start); function != nil {
-		name := nameOf(outline, function)
+		name := outline.NameOf(function)
 		found.function = new(l.place(problem.Path, function.Start, function.End))
 		found.name = new(l.place(problem.Path, name.Start, name.End))
 	}
 	return found
-}
-
-// nameOf returns where a function is named, or its keyword if it has no name.
-func nameOf(outline *syntax.File, function *syntax.Function) syntax.Range {
-	tokens := outline.TokensIn(function.Range)
-	if len(tokens) > 1 && tokens[1].Kind == syntax.Identifier {
-		return tokens[1].Range
-	}
-	return tokens[0].Range
 }
 
 func newFileReport(j *job, inspection *analyzers.Inspection) *report {

@@ -32,6 +32,8 @@ type job struct {
 	file     *file
 	document *document
 	proofs   proofs
+	// last is the file's latest inspection, if it has had one.
+	last *analyzers.Inspection
 }
 
 func (s *server) newJob() *job {
@@ -99,12 +101,17 @@ func (s *server) nextJob() (*job, <-chan time.Time) {
 	}
 	s.running = s.newJob()
 	s.running.file, s.running.document, s.running.proofs = chosen, chosen.document, chosen.proofs
+	if chosen.report != nil {
+		s.running.last = chosen.report.outcome
+	}
 	return s.running, nil
 }
 
 func (s *server) run(j *job) {
 	started := time.Now()
 	fresh := s.inspect(j)
+	// A report keeps its job, which must not keep every earlier report.
+	j.last = nil
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -122,10 +129,11 @@ func (s *server) run(j *job) {
 func (s *server) inspect(j *job) *report {
 	var fresh *report
 	err := s.guard(func() error {
-		inspection, err := s.engine.Inspect(j.ctx, j.snapshot, j.roots, j.document.path)
+		inspection, err := s.engine.Draft(j.ctx, j.snapshot, j.roots, j.document.path, j.last)
 		if err == nil {
 			fresh = newFileReport(j, inspection)
 			fresh.recallProofs(j.proofs)
+			fresh.isLinking = fresh.needsLinks(j.last)
 		}
 		return err
 	})
@@ -152,20 +160,26 @@ func (s *server) accept(open *file, fresh *report) {
 	old := open.report
 	if old != nil {
 		fresh.carryOver(old)
-		// The reports of the files that inherit from this one repeat its findings, and are about to be redone.
-		for other := range s.reports() {
-			if other != old {
-				other.dropRepeats(old, fresh, open.path)
-			}
-		}
 	}
 	open.report, open.stale, open.edited = fresh, false, time.Time{}
+	if old != nil {
+		s.dropRepeats(old, fresh, open.path)
+	}
 	close(open.settled)
 	s.publishAs(open.uri, open.path, true)
 	s.publishAll(fresh.paths())
 	s.sendStatus(open)
 	s.refreshLenses()
-	s.startProofs(open)
+	s.startLinking(open)
+}
+
+// dropRepeats updates the reports of the files that inherit from one, which repeat its findings and are about to be redone.
+func (s *server) dropRepeats(old, fresh *report, path string) {
+	for other := range s.reports() {
+		if other != fresh {
+			other.dropRepeats(old, fresh, path)
+		}
+	}
 }
 
 // current waits until a file's report has seen every edit. It fails if the file is edited or closed first.

@@ -3,6 +3,7 @@
 // Edits make new, immutable documents. One goroutine analyses stale files on a snapshot of them, and each edit
 // cancels its work, so a report is only ever accepted for the current text. Until the next report arrives, the
 // marks of the last one are shifted along with the edits, and requests are answered from those.
+// A report is first published with what the file alone shows, and completed when typing pauses.
 package lsp
 
 import (
@@ -17,6 +18,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"solward/analyzers"
+	"solward/analyzers/access"
 	"solward/solc/compiler"
 	"solward/solc/project"
 )
@@ -24,6 +26,10 @@ import (
 // An Engine analyses snapshots, as [analyzers.Engine] does.
 type Engine interface {
 	Inspect(ctx context.Context, snapshot *project.Snapshot, roots []string, path string) (*analyzers.Inspection, error)
+	Draft(ctx context.Context, snapshot *project.Snapshot, roots []string, path string, last *analyzers.Inspection) (*analyzers.Inspection, error)
+	Link(ctx context.Context, draft *analyzers.Inspection, base *project.Snapshot) (*analyzers.Inspection, error)
+	Describe(ctx context.Context, inspection *analyzers.Inspection) ([]access.Contract, error)
+	Plan(snapshot *project.Snapshot, files []string, options project.Options) []*project.Job
 	Check(ctx context.Context, request analyzers.Request) (*analyzers.Report, error)
 }
 
@@ -55,8 +61,8 @@ type server struct {
 	// wake tells the analysis loop that a file has become stale.
 	wake chan struct{}
 
-	// proving is held while findings are tried in the EVM.
-	proving sync.Mutex
+	// proving is held while findings are tried in the EVM, and linking while a file is linked.
+	proving, linking sync.Mutex
 
 	// editor is set once, by initialize.
 	editor editor

@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"solward/analyzers"
+	"solward/analyzers/access"
 	"solward/solc"
 )
 
@@ -16,6 +17,7 @@ type view struct {
 	tree     *solc.Node
 	version  string
 	profiles map[*solc.Node]*analyzers.Profile
+	access   []access.Contract
 	// resemblances holds the contracts that have been scored, as Markdown.
 	resemblances map[*solc.Node]string
 	shifts       []shift
@@ -30,7 +32,7 @@ func newView(analysed *document, inspection *analyzers.Inspection) *view {
 		if source.Path == analysed.path && source.AST != nil {
 			return &view{
 				document: analysed, tree: source.AST, version: inspection.Unit.Version.String(),
-				profiles: inspection.Analysis.Profiles(source), resemblances: map[*solc.Node]string{},
+				profiles: inspection.Analysis.Profiles(source), access: inspection.Access(), resemblances: map[*solc.Node]string{},
 			}
 		}
 	}

@@ -97,11 +97,15 @@ func (s *server) importsMended(now *survey, last *report) (mended bool) {
 		return false
 	}
 	err := s.guard(func() error {
-		again, err := s.engine.Inspect(last.job.ctx, project.Disk(now.buffers), last.job.roots, last.job.document.path)
+		again, err := s.engine.Draft(last.job.ctx, project.Disk(now.buffers), last.job.roots, last.job.document.path, nil)
 		mended = err == nil && !slices.Equal(again.Problems, last.outcome.Problems)
 		return err
 	})
 	return mended && err == nil
+}
+
+func siblingsChanged(now *survey, last *report) bool {
+	return last.outcome.Siblings != nil && last.outcome.Siblings.IsOutdated(now.disk)
 }
 
 // watchDisk is the loop that notices changes made outside the editor.
@@ -120,10 +124,11 @@ func (s *server) watchDisk() {
 
 func (s *server) poll() {
 	s.mutex.Lock()
-	watched := map[*file]*report{}
+	// Linking changes a report, so each is looked at in a copy.
+	watched := map[*file]report{}
 	for _, open := range s.files {
 		if !open.stale {
-			watched[open] = open.report
+			watched[open] = *open.report
 		}
 	}
 	checked, roots := s.workspace.idleReport(), s.roots
@@ -131,18 +136,22 @@ func (s *server) poll() {
 	s.mutex.Unlock()
 
 	now := &survey{buffers: buffers, disk: project.Disk(buffers), stamps: map[string]stamp{}}
+	isDue := time.Since(s.workspace.discovered) >= discoveryInterval
+	if isDue {
+		s.workspace.discovered = time.Now()
+	}
 	for open, report := range watched {
-		if !now.changed(report.inputs, false) && !s.importsMended(now, report) {
+		if !now.changed(report.inputs, false) && !s.importsMended(now, &report) && (!isDue || !siblingsChanged(now, &report)) {
 			delete(watched, open)
 		}
 	}
 	// The workspace is checked again when a buffer is saved, not on each edit.
-	recheck := checked != nil && (now.changed(checked.inputs, true) || s.workspace.sourcesChanged(now.disk, roots, checked))
+	recheck := checked != nil && (now.changed(checked.inputs, true) || isDue && sourcesChanged(now.disk, roots, checked))
 
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for open, report := range watched {
-		if s.files[open.path] == open && open.report == report {
+		if s.files[open.path] == open && open.report.job == report.job {
 			s.invalidate(open)
 		}
 	}

@@ -11,11 +11,12 @@ import (
 
 	"solward/analyzers"
 	"solward/analyzers/policy"
+	"solward/analyzers/policy/changes"
 	format "solward/report"
 	"solward/solc/project"
 )
 
-// discoveryInterval is how often a checked workspace is searched for new files, which costs more than a poll.
+// discoveryInterval is how often a checked workspace, or a linked project, is searched for new files, which costs more than a poll.
 const discoveryInterval = 5 * time.Second
 
 // workspace is the check of the whole workspace. Once the user has asked for one, it follows the saved files.
@@ -45,11 +46,7 @@ func (w *workspace) idleReport() *report {
 }
 
 // sourcesChanged reports whether the workspace holds other files than were checked.
-func (w *workspace) sourcesChanged(disk *project.Snapshot, roots []string, checked *report) bool {
-	if time.Since(w.discovered) < discoveryInterval {
-		return false
-	}
-	w.discovered = time.Now()
+func sourcesChanged(disk *project.Snapshot, roots []string, checked *report) bool {
 	sources, _ := disk.Discover(roots)
 	return !slices.Equal(sources, checked.sources)
 }
@@ -108,7 +105,7 @@ func (s *server) runCheck(check *job, shown *progress) (*analyzers.Report, error
 	err := s.guard(func() (err error) {
 		if len(check.roots) > 0 {
 			result, err = s.engine.Check(check.ctx, analyzers.Request{
-				Scope: policy.Scope{Snapshot: check.snapshot, Roots: check.roots, Paths: check.roots},
+				Scope: s.scopeOf(check),
 				Progress: func(done, total int) {
 					shown.report(int64(done), int64(total), fmt.Sprintf("%d of %d files", done, total))
 				},
@@ -135,6 +132,17 @@ func (s *server) runCheck(check *job, shown *progress) (*analyzers.Report, error
 		s.recheck()
 	}
 	return result, err
+}
+
+// scopeOf compares with HEAD if the workspace is one folder in a repository. Open files are compared in any case.
+func (s *server) scopeOf(check *job) policy.Scope {
+	scope := policy.Scope{Snapshot: check.snapshot, Roots: check.roots, Paths: check.roots}
+	if len(check.roots) == 1 {
+		if head := changes.Head(check.ctx, check.roots[0], check.snapshot); head != nil {
+			scope.Base = changes.BaseIn(head, scope, analyzers.Names(), s.engine.Plan)
+		}
+	}
+	return scope
 }
 
 func (s *server) acceptCheck(fresh *report) {

@@ -5,6 +5,8 @@ import { NotificationType } from 'vscode-languageclient/node';
 export interface FileStatus {
   uri: string;
   state: 'compiling' | 'ready' | 'partial' | 'failed';
+  /** Other contracts or the last commit may still change the findings. */
+  linking?: boolean;
   /** The solc version that last compiled the file. */
   compiler?: string;
   findings: number;

@@ -44,7 +44,7 @@ export class StatusBar implements vscode.Disposable {
     if (uri !== vscode.window.activeTextEditor?.document.uri.toString()) {
       return;
     }
-    if (status.state === 'compiling') {
+    if (status.state === 'compiling' || status.linking) {
       this.spinner ??= setTimeout(() => {
         this.draw();
       }, spinnerDelayMs);
@@ -92,6 +92,13 @@ function describe(status: FileStatus | undefined): Look {
     case 'compiling':
       return { text: '$(loading~spin) solward: compiling', tooltip: 'Compiling this file.', command };
     case 'ready':
+      if (status.linking) {
+        return {
+          text: '$(loading~spin) solward: linking',
+          tooltip: 'This file is analysed. The contracts around it, or the last commit, may still change its findings.',
+          command,
+        };
+      }
       return {
         text: `$(shield) solward: ready · solc ${status.compiler ?? ''}`,
         tooltip: `This file is analysed: ${status.findings} ${status.findings === 1 ? 'finding' : 'findings'}.`,

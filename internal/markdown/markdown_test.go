@@ -1,4 +1,4 @@
-package lsp
+package markdown
 
 import (
 	"regexp"
@@ -23,7 +23,7 @@ func TestSourceTextStaysText(t *testing.T) {
 	parser := goldmark.New(goldmark.WithExtensions(links, extension.Table, extension.Strikethrough)).Parser()
 	rapid.Check(t, func(t *rapid.T) {
 		source := strings.Join(fragments.Draw(t, "fragments"), "")
-		for _, rendered := range []string{plain(source), code(source), prose(source)} {
+		for _, rendered := range []string{Plain(source), Code(source), Prose(source)} {
 			tree := parser.Parse(text.NewReader([]byte("Note: " + rendered)))
 			if tree.ChildCount() != 1 {
 				t.Fatalf("%q leaves its paragraph", rendered)
@@ -38,7 +38,7 @@ func TestSourceTextStaysText(t *testing.T) {
 }
 
 func TestProseKeepsNamesAsCode(t *testing.T) {
-	if got, want := prose("`_mint` sets `a[b]` to *x*"), "`_mint` sets `a[b]` to \\*x\\*"; got != want {
+	if got, want := Prose("`_mint` sets `a[b]` to *x*"), "`_mint` sets `a[b]` to \\*x\\*"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
