@@ -63,7 +63,7 @@ func init() {
 		}),
 	}
 	mutants.Flags().IntVar(&limit, "limit", 10, "the most faults of one kind in one project, or 0 for all")
-	command.AddCommand(mutants)
+	command.AddCommand(append(linkCommands(&f), mutants)...)
 	root.AddCommand(command)
 }
 
