@@ -16,13 +16,15 @@ type Site struct {
 	Contract *facts.Contract
 	// Node is what the finding underlines, and function is the function or modifier around it.
 	Node, Function *solc.Node
+	// Span is the underline itself, which in assembly is less than Node.
+	Span solc.Span
 	// Related holds the steps of the finding's path that lie in the same file.
 	Related []*solc.Node
 }
 
 // Locate returns the site of a statement and the steps of its path, if it stands in a function.
 func Locate(unit *solc.Unit, contract *facts.Contract, statement solc.Span, steps []solc.Span) (Site, bool) {
-	at := Site{Unit: unit, Source: statement.Source, Node: statement.Node(), Contract: contract}
+	at := Site{Unit: unit, Source: statement.Source, Node: statement.Node(), Span: statement, Contract: contract}
 	at.Function = EnclosingFunction(at.Node)
 	for _, step := range steps {
 		if step.Source == statement.Source {

@@ -1,0 +1,87 @@
+package unsafeupgrade
+
+import (
+	"slices"
+
+	"solward/analyzers/evm"
+	"solward/analyzers/facts"
+	"solward/analyzers/rule"
+)
+
+// checkConstructor reports storage that only the constructor or a declaration fills. A proxy never sees it.
+func (d detector) checkConstructor(initializer *evm.Entry) {
+	for _, entry := range d.Entries {
+		if entry.Kind != evm.Constructor {
+			continue
+		}
+		for _, write := range entry.Writes {
+			reader := slices.IndexFunc(write.Reads, func(read *evm.Read) bool { return read.Entry.Kind == evm.External })
+			if write.Value.Is(0) || reader < 0 || slices.ContainsFunc(d.Gates(), func(gate *evm.Write) bool { return gate.Address == write.Address }) {
+				continue
+			}
+			c := rule.Candidate{Kind: "constructor-state", Strength: rule.Likely, Event: &write.Event, Variable: write.Variable}
+			c.Position, c.Related = rule.Place(&write.Event, 0, "set for the implementation alone")
+			c.Related = append(c.Related, rule.StepAt(&write.Reads[reader].Event, "a proxy reads zero here"))
+			c.Message = facts.Sentence("%s is set when the implementation is deployed, and %s does not set it. Every proxy's users get zero in its place.", write, initializer)
+			c.Drop(facts.When(slices.ContainsFunc(write.Writes, d.isSetUp), "an initializer sets it too"), facts.When(d.worksFromZero(write), "the lock also works from zero"),
+				facts.When(write.Bits <= facts.FlagBits && d.isBrake(write), "it only keeps the implementation itself from being used"))
+			d.Report(c)
+		}
+	}
+}
+
+func (d detector) isSetUp(write *evm.Write) bool {
+	return write.Entry.Kind == evm.Internal || write.Entry.Kind == evm.External && d.Gate(&write.Event) != nil
+}
+
+// worksFromZero reports whether a variable is a lock that only refuses the value which it has while it is held.
+func (d detector) worksFromZero(write *evm.Write) bool {
+	return slices.ContainsFunc(write.Writes, func(held *evm.Write) bool {
+		return held.Entry.Kind == evm.External && d.IsLock(held.Entry, write.Variable) && !d.Requires(&held.Event, func(l facts.Literal) bool {
+			return l.Equates(func(side *evm.Term) bool { return side.Bare().Op == evm.Stored && side.Reads(write.Variable) }) != nil
+		})
+	})
+}
+
+// isBrake reports whether some function runs only while a flag is down.
+func (d detector) isBrake(flag *evm.Write) bool {
+	return slices.ContainsFunc(flag.Reads, func(read *evm.Read) bool {
+		return d.Requires(&read.Event, func(l facts.Literal) bool {
+			return !l.Holds && l.Value.Op == evm.Stored && l.Value.Place.Variable == flag.Variable
+		})
+	})
+}
+
+// checkAdmins reports a check of the caller that nobody can ever pass, since the initializer appoints no one.
+func (d detector) checkAdmins(gates []*evm.Write) {
+	// A later version's initializer builds on what the first one set.
+	i := slices.IndexFunc(gates, func(gate *evm.Write) bool { return gate.Value.Is(1) })
+	if i < 0 || slices.ContainsFunc(gates[i].Entry.Calls, (*evm.Call).IsDelegate) {
+		return
+	}
+	initializer := gates[i].Entry
+	for _, entry := range d.External {
+		guard := d.EntryGuard(entry)
+		if guard.Access != facts.Admin || guard.Place == nil || !entry.ChangesState() || facts.IsProxySlot(guard.Place.Variable) || d.canBeSet(guard.Place.Variable, facts.Variables{}) {
+			continue
+		}
+		c := rule.Candidate{Kind: "missing-init", Strength: rule.Likely, Event: &gates[i].Event, Variable: guard.Place.Variable, Position: rule.PlaceOnName(initializer)}
+		c.Related = []rule.Step{{Span: rule.PlaceOnName(entry).Span, Message: facts.Sentence("only %s may call this", guard.Place)}}
+		c.Message = facts.Sentence("%s does not set %s, and nothing else can. Nobody will ever be able to call %s.", initializer, guard.Place, entry)
+		c.Drop(facts.When(len(guard.Place.Writes) == 0, "another contract that shares the storage sets it"), facts.When(d.Privileged(&gates[i].Event) != "" && d.Guard(&gates[i].Event).Place != nil, "the initializer itself needs an admin from an earlier version"))
+		d.Report(c)
+		return
+	}
+}
+
+// canBeSet reports whether some write to a variable is open to an account that is not itself still to be appointed.
+func (d detector) canBeSet(variable *evm.Variable, waiting facts.Variables) bool {
+	if waiting[variable] {
+		return false
+	}
+	waiting[variable] = true
+	return slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool {
+		guard := d.Guard(&write.Event)
+		return !write.Value.Is(0) && (write.Entry.Kind != evm.External || guard.Place == nil || guard.Access.IsOpen() || d.canBeSet(guard.Place.Variable, waiting))
+	})
+}
