@@ -242,7 +242,9 @@ func (d *treeDecoder) normalize(node *Node, extra details) {
 		node.Abstract = node.Child("body") == nil
 	case "ContractDefinition":
 		hidden := slices.ContainsFunc(node.Children, func(member *Node) bool {
-			return member.Variant == "constructor" && member.Visibility == "internal"
+			// Solc also calls a constructor internal because the harness has made its contract abstract.
+			head, _, _ := strings.Cut(member.Span.Text(), "{")
+			return member.Variant == "constructor" && member.Visibility == "internal" && slices.Contains(strings.Fields(strings.ReplaceAll(head, ")", " ")), "internal")
 		})
 		// Solc's own flag is also set where the harness added the keyword.
 		node.Abstract = strings.HasPrefix(node.Span.Text(), "abstract") || extra.unimplemented || hidden || node.Variant == "interface"
