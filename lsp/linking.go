@@ -29,8 +29,11 @@ func (s *server) startLinking(open *file) {
 		defer s.linking.Unlock()
 		if err := s.guard(func() error { return s.complete(open, r, draft) }); err != nil && r.job.ctx.Err() == nil {
 			s.log.Error("the file could not be linked", "file", r.job.document.path, "error", err)
-			s.whileCurrent(r, func() { s.acceptLinks(open, draft) })
 		}
+		s.whileCurrent(r, func() {
+			r.isLinking = false
+			s.sendStatus(open)
+		})
 	})
 }
 
@@ -67,11 +70,8 @@ func (s *server) whileCurrent(r *report, change func()) {
 
 func (s *server) acceptLinks(open *file, linked *analyzers.Inspection) {
 	r := open.report
-	if !r.isLinking {
-		return
-	}
 	old, fresh := *r, newReport(r.job, linked.Report)
-	r.outcome, r.marks, r.inputs, r.isLinking = linked, fresh.marks, fresh.inputs, false
+	r.outcome, r.marks, r.inputs = linked, fresh.marks, fresh.inputs
 	r.recallProofs(open.proofs)
 	r.carryOver(&report{marks: carried(old.marks), view: r.view})
 	s.dropRepeats(&old, r, open.path)

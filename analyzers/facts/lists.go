@@ -43,7 +43,12 @@ func (c *Contract) isLimited(growth *evm.Write) bool {
 	isRefilled := slices.ContainsFunc(growth.Writes, func(reset *evm.Write) bool {
 		return reset.Entry == growth.Entry && reset.Value.Is(0) && reset.Same(growth.Place) && reset.Dominates(&growth.Event)
 	})
-	return isRefilled || growth.Loop == nil && c.RunsOnce(&growth.Event) != "" || c.Initializer(growth.Entry) != nil ||
+	// A list under a number that the same call has just drawn is new.
+	isNew := len(growth.Keys) > 0 && slices.ContainsFunc(growth.Entry.Writes, func(draw *evm.Write) bool {
+		added, _ := draw.Change()
+		return added.Is(1) && len(draw.Keys) == 0 && draw.Loop == nil && growth.Keys[0].Reads(draw.Variable) && GoesWith(&growth.Event, &draw.Event)
+	})
+	return isRefilled || isNew || growth.Loop == nil && c.RunsOnce(&growth.Event) != "" || c.Initializer(growth.Entry) != nil ||
 		c.Consults(&growth.Event, func(l Literal) bool { return capsGrowth(l, growth) })
 }
 

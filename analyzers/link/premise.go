@@ -16,6 +16,8 @@ const (
 	MayRefuse Claim = "may refuse"
 	// MayComeBack says that code which the project does not hold can run during Call.
 	MayComeBack Claim = "may come back"
+	// MayTrust says that the callee of Call does for this contract what it would not do for anyone.
+	MayTrust Claim = "may trust"
 )
 
 // These hold only if the project's code shows it.
@@ -57,7 +59,7 @@ type Verdict struct {
 
 // Unlinked is the verdict when nothing is known of other contracts.
 func (p *Premise) Unlinked() Verdict {
-	return Verdict{Holds: p.Claim == MayRefuse || p.Claim == MayComeBack}
+	return Verdict{Holds: p.Claim == MayRefuse || p.Claim == MayComeBack || p.Claim == MayTrust}
 }
 
 // Key is the same for a premise in two versions of its file.
@@ -90,6 +92,8 @@ func (p *Project) Judge(premise *Premise) Verdict {
 		return Verdict{Holds: !p.isSealed(contract, premise.Call), Sibling: callee.Title()}
 	case MayRefuse:
 		return Verdict{Holds: !p.isCertain(callee) || !callee.ReturnsTrue, Sibling: callee.Title()}
+	case MayTrust:
+		return Verdict{Holds: !p.isCertain(callee) || !callee.IgnoresCaller, Sibling: callee.Title()}
 	case HandsOver:
 		steps := p.handsOver(callee, premise.Call.Passing(summary.Everything), 0)
 		return Verdict{steps != nil, callee.Title(), steps}

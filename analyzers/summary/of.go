@@ -17,6 +17,7 @@ type Summariser struct {
 	types     []Type
 	addresses map[*evm.Term]*Address
 	locks     map[*evm.Entry]*evm.Write
+	stubs     map[string]bool
 }
 
 // New returns the summariser of a contract that has source. Place says where the user's code names an entry point.
@@ -62,9 +63,10 @@ func SignatureOf(entry *evm.Entry) string {
 
 func (s *Summariser) function(entry *evm.Entry) *Function {
 	f := &Function{
-		Signature: SignatureOf(entry), Selector: entry.Selector, Site: SiteOf(s.place(entry)), IsIncomplete: isIncomplete(entry),
+		Signature: SignatureOf(entry), Selector: entry.Selector, Site: SiteOf(s.place(entry)), Stubs: s.stubsOf(entry),
 		IsInherited: entry.Function != nil && entry.Function.Span.Source.Dependency, Calls: s.calls(entry),
 	}
+	f.IsIncomplete = entry.Err != nil || len(f.Stubs) > 0
 	if isDeclaredView(entry) {
 		f.IsView, f.Counts = true, s.counts(entry)
 		return f
@@ -80,7 +82,18 @@ func (s *Summariser) function(entry *evm.Entry) *Function {
 	f.RunsOnce = s.Initializer(entry) != nil
 	f.TakesEther = entry.Function != nil && entry.Function.Mutability == "payable"
 	f.Checks, f.Effects = s.guards(entry)
+	f.IgnoresCaller = len(f.Checks) == 0 && !looksAtCaller(entry)
 	return f
+}
+
+func looksAtCaller(entry *evm.Entry) bool {
+	const caller = evm.FromCaller
+	return slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool { return branch.Condition.From(caller) }) ||
+		slices.ContainsFunc(entry.Reads, func(read *evm.Read) bool { return read.KeyedBy(caller) }) ||
+		slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return write.KeyedBy(caller) || write.Value.From(caller) }) ||
+		slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
+			return call.IsDelegate() || call.Target.From(caller) || call.Data.From(caller)
+		})
 }
 
 func isDeclaredView(entry *evm.Entry) bool {
@@ -93,15 +106,6 @@ func isTrue(value *evm.Term) bool {
 		return value.Args[0].Is(1) && isTrue(value.Args[1])
 	}
 	return value.Is(1)
-}
-
-func isIncomplete(entry *evm.Entry) bool {
-	if entry.Err != nil || entry.Function != nil && entry.Function.Abstract {
-		return true
-	}
-	return slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool {
-		return facts.HasPart(branch.Condition, evm.FromUnknown, func(part *evm.Term) bool { return part.Op == evm.Missing })
-	})
 }
 
 func (s *Summariser) writes(entry *evm.Entry) (writes []Write, actsOn Flow) {
@@ -137,8 +141,16 @@ func roleOf(place *evm.Place) string {
 
 func (s *Summariser) namespaces() (slots []string) {
 	for _, variable := range s.Variables {
-		if isNamespaced(variable) && !slices.Contains(slots, variable.Slot.String()) {
-			slots = append(slots, variable.Slot.String())
+		if !isNamespaced(variable) {
+			continue
+		}
+		// The members of a struct follow its slot, and the compiler adds the two up.
+		slot := variable.Slot.String()
+		if variable.Slot.Op == evm.Const {
+			slot = slot[:len(slot)-len("ffff")]
+		}
+		if !slices.Contains(slots, slot) {
+			slots = append(slots, slot)
 		}
 	}
 	return slots
@@ -175,8 +187,9 @@ func (s *Summariser) counts(entry *evm.Entry) *List {
 	}
 	for _, branch := range entry.Branches {
 		if branch.Leaves != nil && !facts.IsCapped(entry, branch.Leaves) {
-			count, _ := s.LoopCount(branch)
-			counts = append(counts, count)
+			if count, resumes := s.LoopCount(branch); !resumes {
+				counts = append(counts, count)
+			}
 		}
 	}
 	for _, count := range counts {

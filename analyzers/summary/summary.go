@@ -64,8 +64,10 @@ type Function struct {
 	ChangesState bool `json:",omitzero"`
 	// IsIncomplete is set if some of its code is missing or was not analysed, so that it may do or check more.
 	IsIncomplete bool `json:",omitzero"`
-	RunsOnce     bool `json:",omitzero"`
-	TakesEther   bool `json:",omitzero"`
+	// Stubs names the missing functions.
+	Stubs      []string `json:",omitzero"`
+	RunsOnce   bool     `json:",omitzero"`
+	TakesEther bool     `json:",omitzero"`
 	// Access is the widest of any of its effects, as far as the contract alone shows.
 	Access facts.Access `json:",omitzero"`
 	Checks []Check      `json:",omitzero"`
@@ -74,6 +76,8 @@ type Function struct {
 	Lock    *Lock    `json:",omitzero"`
 	Writes  []Write  `json:",omitzero"`
 	Calls   []Call   `json:",omitzero"`
+	// IgnoresCaller is set if it does the same whoever calls it.
+	IgnoresCaller bool `json:",omitzero"`
 	// ReturnsTrue is set if every way to succeed returns true.
 	ReturnsTrue bool `json:",omitzero"`
 	// Counts is set for a view whose answer grows with a list.

@@ -12,6 +12,14 @@ import (
 	"solward/analyzers/summary"
 )
 
+// premise lets a callee of the project show that the contract lends nothing, since anyone can make the same call.
+func premise(s *rule.Subject, c *rule.Candidate) *link.Premise {
+	if c.Kind != "deputy" || c.Call() == nil || c.Call().SendsEther() {
+		return nil
+	}
+	return s.About(link.MayTrust, c.Call())
+}
+
 // suspect looks for open functions that lend the contract's own rights in a sibling to anyone, or that set what
 // another facet checks its callers against.
 func suspect(p *rule.Pass) {
@@ -53,7 +61,7 @@ func (d detector) deputy(call *evm.Call) (c rule.Candidate) {
 	})
 	c.Drop(
 		d.ServesCaller(call.Entry), d.RunsOnce(&call.Event),
-		facts.When(len(d.Receipts(call.Entry)) > 0, "something is paid in or given up in the same call"),
+		facts.When(len(d.Receipts(call.Entry)) > 0 || call.Data.From(evm.FromCallValue), "something is paid in or given up in the same call"),
 		facts.When(isOwnAffair || slices.ContainsFunc(words, facts.IsSender) && !facts.Does(call, standards.Mint), "a sibling is told who the caller is, and acts for that account"),
 		facts.When(slices.ContainsFunc(words, isLookedUp), "the contract's own records decide what the sibling is asked to do"),
 	)

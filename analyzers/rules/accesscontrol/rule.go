@@ -25,7 +25,7 @@ var Rule = &rule.Rule{
 		"controlled-delegatecall", "protected-vars", "suicidal", "tx-origin", "unprotected-upgrade",
 	},
 	Evidence: []string{"takes-authority", "moves-funds", "runs-code", "uses-origin", "guarded-elsewhere", "paid-for", "depends-on-state"},
-	Find:     find, Link: suspect,
+	Find:     find, Premise: premise, Link: suspect,
 	Repairs: []fix.Proposer{replaceOrigin, addGuard},
 	Goal:    goal,
 }

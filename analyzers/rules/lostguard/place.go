@@ -18,6 +18,7 @@ func place(change *rule.Change, now *summary.Function, route []summary.Frame) di
 	entry := diag.Finding{Location: change.New.Locate(now.Site), Contract: now.Site.Name, Function: now.Name(), Inherited: now.IsInherited}
 	finding := entry
 	for i, frame := range route {
+		frame = overriding(change, frame)
 		functions := functionsOf(change.New, frame)
 		words := wordsOf(change.New.Outline(frame.Path), functions)
 		if len(functions) == 0 || i == 0 && !now.IsInherited && frame.Ref != now.Site.Ref {
@@ -32,6 +33,17 @@ func place(change *rule.Change, now *summary.Function, route []summary.Frame) di
 		}
 	}
 	return finding
+}
+
+// overriding returns the frame of a new override that now runs in a function's place, or else the function's own.
+func overriding(change *rule.Change, frame summary.Frame) summary.Frame {
+	for _, base := range change.After.Bases[:max(0, slices.Index(change.After.Bases, frame.Ref))] {
+		override := summary.Frame{Ref: base, Function: frame.Function}
+		if len(functionsOf(change.New, override)) > 0 && len(functionsOf(change.Old, override)) == 0 && slices.Contains(change.Before.Bases, base) {
+			return override
+		}
+	}
+	return frame
 }
 
 // functionsOf returns a frame's function with its overloads.

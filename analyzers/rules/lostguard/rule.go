@@ -34,44 +34,37 @@ type loss struct {
 
 func compare(change *rule.Change) {
 	var findings []diag.Finding
-	others := map[diag.Location]int{}
 	for _, now := range change.After.Functions {
 		old := predecessor(change, now)
-		if old == nil || !old.ChangesState || !now.ChangesState || now.IsIncomplete || delegatesAnew(old, now) {
+		if old == nil || !old.ChangesState || !now.ChangesState || runsUnknownCode(old, now) {
 			continue
 		}
 		for _, lost := range slices.Concat(lostCheck(old, now), lostLock(old, now)) {
 			finding := place(change, now, lost.route)
 			finding.Kind, finding.Severity, finding.Message = lost.kind, lost.severity, facts.Quote(now.Name())+" "+lost.sentence
-			// One edit of a modifier is one fault, however many functions use it.
-			first := slices.IndexFunc(findings, func(other diag.Finding) bool { return other.Location == finding.Location })
-			switch {
-			case first < 0:
+			if at := slices.IndexFunc(findings, func(other diag.Finding) bool { return other.Location == finding.Location }); at < 0 {
 				findings = append(findings, finding)
-			case len(finding.Related) == 0:
-				findings[first].Message += " " + finding.Message
-			default:
-				if others[finding.Location]++; finding.Severity.Compare(findings[first].Severity) > 0 {
-					finding, findings[first] = findings[first], withRelated(finding, findings[first].Related)
-				} else {
-					findings[first] = withRelated(findings[first], finding.Related)
-				}
+			} else {
+				findings[at] = merged(findings[at], finding)
 			}
 		}
 	}
 	for _, finding := range findings {
-		if count := others[finding.Location]; count == 1 {
-			finding.Message += " So it is with 1 more function."
-		} else if count > 1 {
-			finding.Message += fmt.Sprintf(" So it is with %d more functions.", count)
-		}
 		change.Report(finding)
 	}
 }
 
-func withRelated(finding diag.Finding, steps []diag.Step) diag.Finding {
-	finding.Related = append(finding.Related, steps...)
-	return finding
+// merged makes one finding of two at a place: one edit of a modifier is one fault, however many functions use it.
+func merged(first, second diag.Finding) diag.Finding {
+	if second.Severity.Compare(first.Severity) > 0 {
+		first, second = second, first
+	}
+	if slices.Equal(first.Related, second.Related) {
+		first.Message += " " + second.Message
+	} else {
+		first.Related = append(first.Related, second.Related...)
+	}
+	return first
 }
 
 // predecessor returns what an entry point was: the one with its signature, or else the only one that is gone and has
@@ -96,9 +89,10 @@ func predecessor(change *rule.Change, now *summary.Function) *summary.Function {
 	return nil
 }
 
-// delegatesAnew reports whether a function now has other code run in its place, which may hold the guard.
-func delegatesAnew(old, now *summary.Function) bool {
-	return slices.ContainsFunc(now.Calls, func(call summary.Call) bool {
+// runsUnknownCode reports whether a function now runs code that was not seen, and that may hold the guard.
+func runsUnknownCode(old, now *summary.Function) bool {
+	isNew := func(stub string) bool { return !slices.Contains(old.Stubs, stub) }
+	return now.IsIncomplete && len(now.Stubs) == 0 || slices.ContainsFunc(now.Stubs, isNew) || slices.ContainsFunc(now.Calls, func(call summary.Call) bool {
 		return call.IsDelegate && !slices.ContainsFunc(old.Calls, func(earlier summary.Call) bool { return earlier.IsDelegate && earlier.Selector == call.Selector })
 	})
 }
