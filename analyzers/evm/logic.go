@@ -17,7 +17,7 @@ func (b *builder) newTruth(t *Term) *Term {
 	switch {
 	case t.Op == Const, t.Op == Caller, t.Op == Origin, t.Op == This, t.Op == pointer:
 		return b.one
-	case t.Op == Choice && (t.Bits <= 8 || t.Args[0].Bits == 1 || t.Args[1].Bits == 1):
+	case t.Op == Choice && (t.Bits <= 8 || t.Args[0].Bits == 1 || t.Args[1].Bits == 1 || isShortCircuit(t)):
 		// This is how && and || compile.
 		return b.logicalChoice(t.Detail, b.truthy(t.Args[0]), b.truthy(t.Args[1]))
 	case t.Op == Sub && t.Args[0].Bits == addressBits, t.Op == Op(vm.XOR):
@@ -25,6 +25,12 @@ func (b *builder) newTruth(t *Term) *Term {
 		return b.not(b.binary(Equal, t.Args[0], t.Args[1]))
 	}
 	return b.not(b.intern(termKey{op: IsZero, a: t}))
+}
+
+// isShortCircuit reports whether a choice tests one of its own values, as `a.ok() || b.ok()` does with whole words.
+func isShortCircuit(choice *Term) bool {
+	tested, _ := choice.Detail.Tested()
+	return tested.Op == Result && (tested == choice.Args[0] || tested == choice.Args[1])
 }
 
 // not negates a condition. Negations stand only on comparisons, never on an And or an Or.

@@ -174,6 +174,9 @@ func (b *builder) simplifyComparison(op Op, x, y *Term) *Term {
 		return x
 	case op == Less && (x == y || y == b.zero):
 		return b.zero
+	case op == Less && y.Bits == 1 && x != b.zero:
+		// Assembly writes "y and not x" that way.
+		return b.connect(And, y, b.not(b.truthy(x)))
 	case op == Less && x == b.zero:
 		return b.truthy(y)
 	case op == Equal && y.Op == Const && x.Op == Choice && x.Bits <= 8:

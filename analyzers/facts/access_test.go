@@ -67,6 +67,7 @@ contract C {
     }
     function adminOnceSetUp() external { require(!sealed_ || msg.sender == owner); x = 1; }
     function adminByRegistry() external { require(registry.isKeeper(msg.sender)); x = 1; }
+    function adminByEitherAnswer() external { require(registry.isKeeper(msg.sender) || Registry(owner).isKeeper(msg.sender)); x = 1; }
     function adminByHashedKey() external { require(registry.flag(keccak256(abi.encodePacked("keeper", msg.sender)))); x = 1; }
     function adminFoundInALoop(address next) external {
         bool found;

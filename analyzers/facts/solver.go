@@ -2,13 +2,14 @@ package facts
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"solward/analyzers/evm"
 )
 
 // solverSteps bounds the work of one Solver. Real tokens need a few thousand steps, but anyone can write a hard puzzle into a transfer.
-const solverSteps = 400_000
+const solverSteps = 1_000_000
 
 // ErrTooHard says that a Solver ran out of steps.
 var ErrTooHard = errors.New("its conditions exceed the step budget of the analysis")
@@ -27,7 +28,7 @@ const (
 func (s *Solver) Not(f Formula) Formula { return s.Choice(f, False, True) }
 
 // A decision is a node of a reduced, ordered decision diagram: it asks about one value, and goes on with yes or no.
-// Later values stand nearer the root, so that adding a path's next condition takes one step.
+// Earlier values stand nearer the root, as in the code: the other way round, ways that part and meet blow the diagram up.
 type decision struct {
 	value   int32
 	yes, no Formula
@@ -163,7 +164,7 @@ func (s *Solver) newTruth(value *evm.Term) Formula {
 		return s.Or(s.Holds(value.Args[0]), s.Holds(value.Args[1]))
 	}
 	s.Tested = append(s.Tested, value)
-	truth := s.decide(decision{int32(len(s.Tested)), True, False})
+	truth := s.decide(decision{math.MaxInt32 - int32(len(s.Tested)), True, False})
 	if value.Op == evm.Less {
 		if reverse, known := s.less[[2]*evm.Term{value.Args[1], value.Args[0]}]; known {
 			truth = s.And(truth, s.Not(reverse))
@@ -189,7 +190,7 @@ func (s *Solver) Succeeds(entry *evm.Entry) Formula {
 	return succeeded
 }
 
-// allOf takes the conditions in the order in which a call meets them, which keeps the diagram small.
+// allOf takes the conditions in the order in which a call meets them, which is then the order of their values.
 func (s *Solver) allOf(conditions *evm.Condition, counts func(*evm.Condition) bool) Formula {
 	all := True
 	for _, condition := range slices.Backward(slices.Collect(conditions.All())) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ethereum/go-ethereum/core/vm"
 
+	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
 	"solward/analyzers/rule"
@@ -20,7 +21,7 @@ func (d detector) ofCall(call *evm.Call) opening {
 	switch {
 	case call.IsDelegate() && d.Picks(call.Target, event):
 		return open("delegatecall", rule.Textbook, event, "run any code with this contract's storage and funds")
-	case call.IsDelegate() && call.Callee() != nil && !facts.ConcernsCaller(call):
+	case call.IsDelegate() && call.Callee() != nil && call.Callee().Parent.Variant == "library" && !facts.ConcernsCaller(call):
 		return d.ofDeputy(call)
 	case call.IsDelegate() || facts.IsThis(call.Target):
 		return opening{}
@@ -96,14 +97,35 @@ func (d detector) ofDeputy(call *evm.Call) opening {
 	}
 	isPrincipal := func(word *evm.Term) bool { return facts.IsInput(word) && d.Consent(word, event) != "" }
 	o := open("deputy", rule.Arguable, event, "make this contract call %s with arguments of their choice", call)
+	if d.hasTerms(event) {
+		o.Severity = diag.Info
+	}
+	isAboutCaller := func(atom *evm.Term) bool {
+		return atom.Op == evm.Result && atom.Call.Data.From(evm.FromCaller|evm.FromSigner) && !d.Picks(atom.Call.Target, event)
+	}
 	return o.unless(
 		d.ServesCaller(call.Entry), d.actsForOwner(event), d.Priced(event), d.settles(event),
-		facts.When(call.Data.From(evm.FromCaller) || slices.ContainsFunc(facts.Words(call), isPrincipal), "the other contract is told who the caller is"),
+		facts.When(call.Data.From(evm.FromCaller) || slices.ContainsFunc(d.Atoms(call.Data), isAboutCaller) || slices.ContainsFunc(facts.Words(call), isPrincipal), "the other contract is told who the caller is"),
 		facts.When(!d.HasAdmin() && !d.callsForGuarded(call), "the contract has no admin, and no other function guards its calls to that contract"),
 		facts.When(slices.ContainsFunc(call.Entry.Writes, func(note *evm.Write) bool { return facts.IsSender(note.Value) && d.IsContext(note) }), "the caller is noted for the callback"),
 		facts.When(d.isOpenElsewhere(call), "other open functions make the same call"),
 		facts.When(call.ResultUsed && len(d.LastingWrites(call.Entry)) == 0 && !d.picksWord(call, facts.WordBits) && d.isQuery(call), "it only asks a question, and returns the answer"),
 	)
+}
+
+// hasTerms reports whether the thing that the arguments name must be in some state first, as for a liquidation or a
+// settlement. A function like that is often meant for anyone.
+func (d detector) hasTerms(event *evm.Event) bool {
+	isChanging := func(place *evm.Place) bool {
+		return place.KeyedBy(evm.FromInput) && !place.KeyedBy(evm.FromCaller) && place.Bits != facts.AddressBits && d.IsOpen(place.Variable) &&
+			slices.ContainsFunc(place.Writes, func(write *evm.Write) bool { return write.Entry != event.Entry })
+	}
+	return d.Consults(event, func(l facts.Literal) bool {
+		isAnswer := l.Value.Op != evm.Success && slices.ContainsFunc(facts.CallsBehind(l.Value), func(call *evm.Call) bool {
+			return facts.IsView(call) && call.Data.From(evm.FromInput) && !d.Picks(call.Target, event)
+		})
+		return !facts.IsOverflowCheck(l.Value) && (facts.HasPlace(l.Value, isChanging) || isAnswer)
+	})
 }
 
 // isSoleCall reports whether an entry point does nothing but pass a call on to a contract that is named.

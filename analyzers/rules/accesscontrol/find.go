@@ -1,10 +1,12 @@
 package accesscontrol
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ethereum/go-ethereum/core/vm"
 
+	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
 	"solward/analyzers/rule"
@@ -17,10 +19,12 @@ type opening struct {
 	rule.Candidate
 	// power completes the sentence "Anyone can call f and ...".
 	power string
+	// depth says where in the event's trail the check belongs. It is the entry point, unless several share the fault.
+	depth int
 }
 
 func open(kind string, strength float64, event *evm.Event, format string, values ...any) opening {
-	return opening{rule.Candidate{Kind: kind, Strength: strength, Event: event}, facts.Sentence(format, values...)}
+	return opening{Candidate: rule.Candidate{Kind: kind, Strength: strength, Event: event}, power: facts.Sentence(format, values...)}
 }
 
 // shownBy adds the use that makes a variable privileged.
@@ -46,7 +50,7 @@ func find(p *rule.Pass) {
 		// One missing check is one fault, however much lies behind it, and one check repairs it.
 		var worst *opening
 		for _, o := range d.openings(entry) {
-			if o.Rule = p.Rule; o.Kind != "" && (worst == nil || o.Outranks(&worst.Candidate)) {
+			if o.Rule, o.Severity = p.Rule, cmp.Or(o.Severity, diag.Warning); o.Kind != "" && (worst == nil || o.Outranks(&worst.Candidate)) {
 				worst = &o
 			}
 		}
@@ -54,8 +58,12 @@ func find(p *rule.Pass) {
 			found = append(found, *worst)
 		}
 	}
-	for _, o := range found {
-		d.report(o.unless(reportedWithin(o, found)))
+	for i, o := range found {
+		found[i].Drop(reportedWithin(o, found))
+	}
+	for i := range found {
+		d.mergeInto(&found[i], found[i+1:])
+		d.report(found[i])
 	}
 	for _, entry := range p.Entries {
 		for _, branch := range entry.Branches {
@@ -74,6 +82,36 @@ func reportedWithin(o opening, all []opening) facts.Reason {
 		}
 	}
 	return ""
+}
+
+// mergeInto makes one fault of the entry points that lead to one statement, if none that leads there checks its caller.
+func (d detector) mergeInto(first *opening, later []opening) {
+	isSame := func(event *evm.Event) bool { return event.PC() == first.Event.PC() && event.Entry.Kind == evm.External }
+	for i, other := range later {
+		if first.Dropped != "" || other.Dropped != "" || other.Kind != first.Kind || other.Severity != first.Severity || !isSame(other.Event) || !isOwnHelper(first.Event) {
+			continue
+		}
+		if !slices.ContainsFunc(d.External, func(entry *evm.Entry) bool {
+			return slices.ContainsFunc(facts.Effects(entry), func(event *evm.Event) bool { return isSame(event) && !d.Access(event).IsOpen() })
+		}) && rule.Statement(other.Event) == rule.Statement(first.Event) {
+			later[i].Drop(facts.Because("the same statement is reported in %s", first.Event.Entry))
+			first.depth = max(first.depth, sharedDepth(first.Event, other.Event))
+			first.Related = append(first.Related, rule.Step{Span: rule.PlaceOnName(other.Event.Entry).Span, Message: facts.Sentence("%s leads there too", other.Event.Entry)})
+		}
+	}
+}
+
+// sharedDepth returns the depth, in the first event's trail, of the outermost function that both go through.
+func sharedDepth(event, other *evm.Event) int {
+	return slices.IndexFunc(event.Trail(), func(level evm.Level) bool {
+		return slices.ContainsFunc(other.Trail(), func(another evm.Level) bool { return another.Span == level.Span })
+	})
+}
+
+// isOwnHelper tells code that serves one purpose from a dependency's, such as a token's mint, which serves many.
+func isOwnHelper(event *evm.Event) bool {
+	trail := event.Trail()
+	return len(trail) > 1 && !trail[rule.OutsideHelpers(event)].Span.Source.Dependency
 }
 
 func destroys(exit *evm.Exit) bool { return exit.Op == vm.SELFDESTRUCT }
@@ -112,7 +150,7 @@ func (d detector) setsUp(entry *evm.Entry) facts.Reason {
 }
 
 func (d detector) report(o opening) {
-	position, steps := rule.Place(o.Event, 0, "this happens with no check on the caller")
+	position, steps := rule.Place(o.Event, o.depth, "this happens with no check on the caller")
 	o.Position, o.Related = position, append(steps, o.Related...)
 	o.Message = facts.Sentence("Anyone can call %s and %s.", o.Event.Entry, o.power)
 	o.Flags = rule.Flags{

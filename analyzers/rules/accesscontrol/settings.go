@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
 	"solward/analyzers/rule"
@@ -55,7 +56,8 @@ func (d detector) isLateSetter(gate, write *evm.Write, role *facts.Role) bool {
 	if len(d.LastingWrites(write.Entry)) == 1 && role.Admits == nil {
 		return d.HasAdmin()
 	}
-	return (role.Admits != nil || role.Directs != nil || role.Runs != nil) && d.hasAdminBefore(gate)
+	const mostWrites = 3
+	return (role.Admits != nil || role.Directs != nil || role.Runs != nil) && len(d.LastingWrites(write.Entry)) <= mostWrites && d.hasAdminBefore(gate)
 }
 
 // hasAdminBefore reports whether the contract gets its admins elsewhere, so that a function which runs once is a setter and no initializer.
@@ -199,7 +201,7 @@ func (d detector) ofSetting(write *evm.Write, role *facts.Role) opening {
 		return d.Steers(key, event) || key.From(evm.FromInput) && (role.AdminWrite != nil || role.HolderWrite != nil)
 	})
 	isToggle := write.Value.Op == evm.Const || write.Bits <= facts.FlagBits && facts.StepOf(write) == nil || facts.IsListIndex(write.Value) && isNamed ||
-		len(write.Keys) == 0 && len(facts.Effects(write.Entry)) <= 2 && (write.Value.Sources == evm.FromClock || isNudged(write))
+		len(write.Keys) == 0 && (write.Value.Sources == evm.FromClock && !d.isCheckpoint(write) || isNudged(write))
 	if !isChosen && (!isToggle || len(write.Keys) > 0 && !isNamed && write.KeyedBy(evm.FromStorage|evm.FromLoop|evm.FromCall)) {
 		return opening{}
 	}
@@ -208,12 +210,22 @@ func (d detector) ofSetting(write *evm.Write, role *facts.Role) opening {
 		return o
 	}
 	if o.Drop(d.consentOfKeys(write), d.actsForOwner(event), d.Sold(write), d.Backed(write.Value, event)); !isChosen {
+		if role.HolderWrite == nil && d.hasTerms(event) {
+			o.Severity = diag.Info
+		}
 		return o.unless(d.isSideEffect(write), d.awaits(write, role))
 	}
 	if role.AdminWrite == nil || len(write.Keys) > 0 || facts.StepOf(write) != nil {
 		o.Drop(d.ServesCaller(write.Entry), d.isRecordedMove(write))
 	}
 	return o.unless(d.isFreeEntry(write))
+}
+
+// isCheckpoint reports whether a stored time is what the same function measures the time since its last run from.
+func (d detector) isCheckpoint(write *evm.Write) bool {
+	return slices.ContainsFunc(write.Entry.Writes, func(other *evm.Write) bool {
+		return other != write && other.Value.Reads(write.Variable)
+	}) || slices.ContainsFunc(write.Entry.Calls, func(call *evm.Call) bool { return !facts.IsView(call) && !d.Picks(call.Target, &call.Event) })
 }
 
 // isNudged reports whether a write moves a number by a fixed step, in a direction that an argument gives.
@@ -259,16 +271,11 @@ func (d detector) isRecordedMove(write *evm.Write) facts.Reason {
 
 // isFreeEntry says that a write creates an entry, in a contract that is open to all.
 func (d detector) isFreeEntry(write *evm.Write) facts.Reason {
-	isNumbered := len(write.Keys) > 0 && !write.KeyedBy(evm.FromInput) && write.KeyedBy(evm.FromStorage|evm.FromCall)
-	isNew := d.IsFirstCome(write) || isNumbered
-	if isNumbered && slices.ContainsFunc(write.Entry.Writes, func(other *evm.Write) bool {
-		return other.KeyedBy(evm.FromCaller) && d.RoleOf(other.Variable).Matters() || facts.IsSender(other.Value) && d.RoleOf(other.Variable).Matters()
-	}) {
-		return "it only creates a new entry, in the caller's name"
-	}
+	isNumbered := len(write.Keys) > 0 && !write.Keys[0].From(evm.FromInput) && write.Keys[0].From(evm.FromStorage|evm.FromCall)
+	isNew := d.IsFirstCome(write) || isNumbered && !slices.ContainsFunc(write.Keys, facts.IsInput)
 	isCreated := slices.ContainsFunc(write.Entry.Calls, func(call *evm.Call) bool { return call.Target == nil })
 	hasOwner := slices.ContainsFunc(write.Entry.Writes, func(other *evm.Write) bool {
-		return other.Value.From(evm.FromCaller) && len(other.Keys) > 0 && slices.EqualFunc(other.Keys, write.Keys, facts.IsSameValue)
+		return isNew && (other.Value.From(evm.FromCaller) && facts.HasKey(other.Place, write.Keys[0]) || other.KeyedBy(evm.FromCaller) && facts.IsSameValue(other.Value, write.Keys[0]))
 	})
 	return facts.When(isNew && (!d.HasAdmin() || isCreated || hasOwner || d.TakesPayment(&write.Event)), "it only creates a new entry")
 }
