@@ -40,16 +40,31 @@ linters:
           list-mode: lax
           allow: [solward/solc]
           deny: *upward
+        standards:
+          files: ["${base-path}/analyzers/standards/**", "!$test"]
+          deny: *upward
+        facts:
+          files: ["${base-path}/analyzers/facts/**", "${base-path}/analyzers/summary/**", "!$test"]
+          list-mode: lax
+          allow: [solward/analyzers/evm, solward/analyzers/facts, solward/analyzers/standards, solward/solc]
+          deny: *upward
+        proofs-and-repairs:
+          files: ["${base-path}/analyzers/proof/**", "${base-path}/analyzers/fix/**", "!$test"]
+          list-mode: lax
+          allow: [solward/analyzers/evm, solward/analyzers/facts, solward/analyzers/proof/, solward/analyzers/standards, solward/solc]
+          deny: *upward
+        links:
+          files: ["${base-path}/analyzers/link/**", "${base-path}/analyzers/access/**", "!$test"]
+          list-mode: lax
+          allow: [solward/analyzers/diag, solward/analyzers/facts, solward/analyzers/link, solward/analyzers/standards, solward/analyzers/summary, solward/solc]
+          deny: *upward
         rules:
-          files: ["${base-path}/analyzers/rules/**", "!$test"]
-          list-mode: lax
-          allow: [solward/analyzers/evm, solward/solc]
-          deny: *upward
-        intents-and-proofs:
-          files: ["${base-path}/analyzers/intents/**", "${base-path}/analyzers/proof/**", "!$test"]
-          list-mode: lax
-          allow: [solward/analyzers/evm, solward/analyzers/intents/, solward/analyzers/proof/, solward/analyzers/rules, solward/models, solward/solc]
-          deny: *upward
+          files: ["${base-path}/analyzers/rule/**", "${base-path}/analyzers/rules/**", "!$test"]
+          deny:
+            - { pkg: solward/analyzers$, desc: the engine runs the rules }
+            - { pkg: solward/analyzers/detect, desc: the driver runs the rules }
+            - { pkg: solward/analyzers/policy, desc: a rule knows no settings }
+            - { pkg: solward/models, desc: models judge what the rules find }
         policy:
           files: ["${base-path}/analyzers/policy/**", "!$test"]
           list-mode: lax
