@@ -36,8 +36,9 @@ func (m *machine) recordArithmetic(op Op, x, y, result *Term) {
 	if op == Mod || op == Op(vm.SMOD) {
 		m.record(&Operation{Op: Mod, Left: x, Right: y, Result: result})
 	}
-	// Dividing a storage word only moves a packed field down.
-	if (op == Div || op == Op(vm.SDIV)) && !x.word && result != x {
+	// Dividing a storage word by a power of two only moves a packed field down.
+	_, isShift := y.powerOfTwo()
+	if (op == Div || op == Op(vm.SDIV)) && (!x.word || !isShift && (y.Op != Exp || !y.Args[0].Is(256))) && result != x {
 		m.record(&Operation{Op: Div, Left: x, Right: y, Result: result})
 	}
 	if op != Add && op != Sub && op != Mul && op != Exp {

@@ -66,7 +66,8 @@ func takesEther(entry *evm.Entry) bool {
 		return branch.Required != nil && LiteralOf(branch.Required) == Literal{entry.Contract.Atom(evm.CallValue), false} && len(EnclosingTests(&branch.Event)) == 0
 	}
 	return !slices.ContainsFunc(entry.Branches, refuses) && (entry.Function == nil || entry.Function.Mutability == "payable" || entry.Kind == evm.Internal) &&
-		(slices.ContainsFunc(Outcomes(entry), uses) || slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool { return uses(branch.Condition) }))
+		(slices.ContainsFunc(Outcomes(entry), uses) || slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return uses(call.Data) }) ||
+			slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool { return uses(branch.Condition) }))
 }
 
 // isWorthless reports whether the caller can pay in a token of its own making, for something that has nothing to do with that token.

@@ -105,6 +105,7 @@ func (d detector) ofDeputy(call *evm.Call) opening {
 	}
 	return o.unless(
 		d.ServesCaller(call.Entry), d.actsForOwner(event), d.Priced(event), d.settles(event),
+		facts.When(call.Data.From(evm.FromCallValue), "the other contract is told what the caller has paid"),
 		facts.When(call.Data.From(evm.FromCaller) || slices.ContainsFunc(d.Atoms(call.Data), isAboutCaller) || slices.ContainsFunc(facts.Words(call), isPrincipal), "the other contract is told who the caller is"),
 		facts.When(!d.HasAdmin() && !d.callsForGuarded(call), "the contract has no admin, and no other function guards its calls to that contract"),
 		facts.When(slices.ContainsFunc(call.Entry.Writes, func(note *evm.Write) bool { return facts.IsSender(note.Value) && d.IsContext(note) }), "the caller is noted for the callback"),
