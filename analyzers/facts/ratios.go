@@ -89,3 +89,18 @@ func Factors(value *evm.Term) (factors []Factor) {
 func DivisionOf(entry *evm.Entry, quotient *evm.Term) *evm.Operation {
 	return first(entry.Operations, func(operation *evm.Operation) bool { return operation.Result == quotient })
 }
+
+// Alternatives returns, once each, the values among which some choices pick.
+func Alternatives(value *evm.Term) (leaves []*evm.Term) {
+	seen := map[*evm.Term]bool{}
+	for work := []*evm.Term{value}; len(work) > 0; work = work[1:] {
+		switch next := Plain(work[0]); {
+		case seen[next]:
+		case next.Op == evm.Choice:
+			seen[next], work = true, append(work, next.Args...)
+		default:
+			seen[next], leaves = true, append(leaves, next)
+		}
+	}
+	return leaves
+}

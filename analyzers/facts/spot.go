@@ -36,7 +36,7 @@ func (p spotParts) with(other spotParts) spotParts {
 func (c *Contract) SpotIn(entry *evm.Entry, pools *Pools) *Spot {
 	s := &Spot{contract: c, entry: entry, pools: pools}
 	for _, call := range entry.Calls {
-		if Does(call, standards.SpotPrice) {
+		if Does(call, standards.SpotPrice) || loadsPoolState(call) {
 			s.readings = append(s.readings, call)
 		} else if call.Selector == standards.BalanceOfSelector && s.asksPoolsBalance(call) {
 			s.readings, s.holders = append(s.readings, call), append(s.holders, Argument(call, standards.Account))
@@ -47,6 +47,16 @@ func (c *Contract) SpotIn(entry *evm.Entry, pools *Pools) *Spot {
 	}
 	s.known = map[*evm.Term]spotParts{}
 	return s
+}
+
+// loadsPoolState matches the way in which Uniswap V4's StateLibrary reads the word that holds a pool's price.
+func loadsPoolState(call *evm.Call) bool {
+	const poolsSlot = 6
+	if call.Selector != standards.LoadSlotSelector {
+		return false
+	}
+	words := Words(call)
+	return len(words) > 0 && words[0].Op == evm.Hash && len(words[0].Args) == 2 && words[0].Args[1].Is(poolsSlot)
 }
 
 // asksPoolsBalance also takes for a pool an account whose holdings of two tokens, or whose own supply, are read.
@@ -119,16 +129,23 @@ func (s *Spot) workOut(value *evm.Term) (parts spotParts) {
 				return spotParts{above: readingBit(i)}
 			}
 		}
+		if len(value.Place.Keys) == 0 && value.Bits == WordBits && slices.ContainsFunc(value.Place.Writes, func(write *evm.Write) bool { return StepOf(write) != nil }) {
+			// A total that the contract counts up itself serves as a supply.
+			return spotParts{above: supplyBit}
+		}
+	case value.Op == evm.Shr && value.Args[1].Op == evm.Result && loadsPoolState(value.Args[1].Call) && !value.Args[0].Is(AddressBits):
+		// The fees lie above the price and the tick.
+		return spotParts{}
 	case IsQuotient(value):
 		divisor := s.partsOf(value.Args[1])
-		return priced(s.partsOf(value.Args[0]).with(spotParts{divisor.below, divisor.above, divisor.prices}))
+		return s.priced(s.partsOf(value.Args[0]).with(spotParts{divisor.below, divisor.above, divisor.prices}))
 	case value.Op == evm.Mul:
 		x, y := s.partsOf(value.Args[0]), s.partsOf(value.Args[1])
 		if parts = x.with(y); x.above&^supplyBit != 0 && y.above&^supplyBit != 0 {
 			// No trade changes the product of the reserves, which is why the fair price of a pool's share uses it.
 			parts.above = 0
 		}
-		return priced(parts)
+		return s.priced(parts)
 	}
 	for _, inflow := range Inflows(value) {
 		parts = parts.with(s.partsOf(inflow))
@@ -136,8 +153,11 @@ func (s *Spot) workOut(value *evm.Term) (parts spotParts) {
 	return parts
 }
 
-func priced(parts spotParts) spotParts {
-	if parts.above&^supplyBit != 0 && parts.below != 0 {
+// priced turns a ratio of readings into a price. A supply over a reserve is one too, except where a token works out the
+// liquidity that a transfer adds.
+func (s *Spot) priced(parts spotParts) spotParts {
+	isInverse := parts.above != 0 && parts.below&^supplyBit != 0 && !Implements(s.entry, standards.Transfer)
+	if parts.above&^supplyBit != 0 && parts.below != 0 || isInverse {
 		return spotParts{prices: (parts.prices | parts.above | parts.below) &^ supplyBit}
 	}
 	return parts
@@ -153,6 +173,8 @@ func (s *Spot) partsOfAnswer(answer *evm.Term) spotParts {
 		return spotParts{}
 	case index < 0:
 		return s.partsOfQuestion(call)
+	case known == nil:
+		return spotParts{prices: readingBit(index)}
 	case slices.Contains(known.Arguments, standards.Amount):
 		return spotParts{prices: readingBit(index) | s.partsOf(call.Data).prices}
 	case answer.Index == evm.Computed && known.Result(standards.Amount) >= 0, roleOf(answer) == standards.Amount:
@@ -177,7 +199,7 @@ func (s *Spot) partsOfQuestion(call *evm.Call) spotParts {
 	if reserves > 1 {
 		parts.below = parts.above
 	}
-	return priced(parts)
+	return s.priced(parts)
 }
 
 // roleOf returns what a word that a well-known function returned is for, or "".
@@ -194,6 +216,8 @@ func (s *Spot) Checked() Reason {
 		return Because("the pool's average is read too, in %s", average)
 	}
 	references := TraceOfResults(func(call *evm.Call) bool { return IsReference(call) || AsksUnknown(call) && !s.HasReading(call.Data) })
+	// What the caller's amount is worth may be held against a cap, which is no price.
+	stated := NewTrace(evm.FromInput|evm.FromCallValue, func(part *evm.Term) bool { return part.Op == evm.Input || part.Op == evm.CallValue })
 	for _, each := range Comparisons(s.entry) {
 		if !s.IsIn(each.Test) || s.ReadsPosition(each.Test) {
 			continue
@@ -201,7 +225,8 @@ func (s *Spot) Checked() Reason {
 		// One side may be the distance between the two prices.
 		for _, factor := range append(Factors(each.Test.Args[0]), append(Factors(each.Test.Args[1]), Factor{Term: each.Test})...) {
 			for i := 0; i < 2 && (factor.Op == evm.Sub || factor.Term == each.Test); i++ {
-				if reference := references.Origin(factor.Args[i]); reference != nil && !s.IsIn(factor.Args[i]) && s.IsIn(factor.Args[1-i]) {
+				if reference := references.Origin(factor.Args[i]); reference != nil && !s.IsIn(factor.Args[i]) && s.IsIn(factor.Args[1-i]) &&
+					(stated.Reaches(factor.Args[i]) || !stated.Reaches(factor.Args[1-i])) {
 					return Because("the price is compared with the answer of %s", reference.Call)
 				}
 			}

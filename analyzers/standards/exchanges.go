@@ -96,7 +96,7 @@ var balancer = &Standard{"Balancer V2", []string{"@balancer-labs/v2-deployments@
 	},
 	Liquidity: {
 		"joinPool(bytes32, address from, address to, (address[] token, uint256[] amount, bytes limit, bool))",
-		"exitPool(bytes32, address from, address to, (address[] token, uint256[] minimum, bytes limit, bool))",
+		"exitPool(bytes32, address from, address to, (address[] token, uint256[] minimum, bytes, bool))",
 	},
 	FlashLoan:    {"flashLoan(address to, address[] token, uint256[] amount, bytes data) notifies"},
 	LoanCallback: {"receiveFlashLoan(address[] token, uint256[] amount, uint256[], bytes data)"},

@@ -19,6 +19,7 @@ const (
 	OwnerSelector        = 0x8da5cb5b // owner()
 	WETHSelector         = 0xad5c4648 // WETH()
 	TotalAssetsSelector  = 0x01e1d114 // totalAssets()
+	LoadSlotSelector     = 0x1e2eaeaf // extsload(bytes32)
 )
 
 // proxySlots are where EIP-1967 keeps a proxy's implementation, beacon and admin.

@@ -1,6 +1,7 @@
 package missingslippage
 
 import (
+	"cmp"
 	"slices"
 
 	"solward/analyzers/evm"
@@ -28,6 +29,10 @@ func boundsOf(trade *evm.Call) (bounds []bound) {
 		for _, value := range facts.InRole(trade, role) {
 			bounds = append(bounds, bound{role, value})
 		}
+	}
+	if amount := facts.Argument(trade, standards.Amount); len(bounds) == 0 && facts.Does(trade, standards.Liquidity) && facts.Argument(trade, standards.To) != nil && amount.From(evm.FromCall) {
+		// A concentrated pool takes whatever some liquidity costs, so the size of that is all that bounds it.
+		bounds = append(bounds, bound{standards.Amount, amount})
 	}
 	return bounds
 }
@@ -68,92 +73,41 @@ func hasStruct(call *evm.Call) bool {
 	return len(call.Arguments()) != len(facts.Flattened(call.Arguments()))
 }
 
-// isOpen reports whether a bound lets any price through.
+// isOpen reports whether a bound lets any price through, whichever way the code goes.
 func (b bound) isOpen() bool {
+	return !slices.ContainsFunc(facts.Alternatives(b.value), func(value *evm.Term) bool { return !isOpen(b.role, value) })
+}
+
+// isQuoted reports whether a bound is open or follows the pool's price, whichever way the code goes.
+func (b bound) isQuoted(spot *facts.Spot) bool {
+	return !slices.ContainsFunc(facts.Alternatives(b.value), func(value *evm.Term) bool { return !isOpen(b.role, value) && !spot.IsIn(value) })
+}
+
+func isOpen(role standards.Role, value *evm.Term) bool {
 	const anyAmountBits = 128
-	value := b.value.Bare()
-	if fixed := facts.FixedValue(value); fixed != nil {
-		value = fixed
-	}
-	switch {
-	case value.Op == evm.Choice:
-		return bound{b.role, value.Args[0]}.isOpen() && bound{b.role, value.Args[1]}.isOpen()
-	case b.role == standards.Maximum && facts.IsOwnBalance(value):
+	switch value = cmp.Or(facts.FixedValue(value), value); {
+	case role == standards.Maximum && facts.IsOwnBalance(value):
 		return true
+	case value.Op == evm.Mix && role == standards.Limit:
+		// Balancer encodes the kind of a join, its amounts and then the least number of shares.
+		const leastAt = 2
+		return len(value.Pieces()) > leastAt && value.Pieces()[leastAt].Is(0)
+	case value.Op == evm.Mix:
+		// An array of unknown length runs on into the bytes after it, which are one piece.
+		return role == standards.Minimum && !slices.ContainsFunc(value.Pieces(), func(piece *evm.Term) bool { return piece.Op != evm.Mix && piece.Bare().Sources != 0 })
 	case value.Op != evm.Const:
 		return false
-	case b.role == standards.Minimum:
+	case role == standards.Minimum:
 		return value.Bits <= 1
-	case b.role == standards.Maximum:
+	case role == standards.Maximum:
 		return value.Bits >= anyAmountBits
 	}
 	return value.Bits <= lowestPriceBits || value.Bits >= highestPriceBits
 }
 
-// isQuoted reports whether a bound follows the pool's price, whichever way the code goes.
-func (b bound) isQuoted(spot *facts.Spot) bool {
-	if value := facts.Plain(b.value); value.Op == evm.Choice && spot.IsIn(value) {
-		return !slices.ContainsFunc(value.Args, func(side *evm.Term) bool {
-			return !bound{b.role, side}.isOpen() && !bound{b.role, side}.isQuoted(spot)
-		})
-	}
-	return spot.IsIn(b.value)
-}
-
-// proceedsOf follows what shows the outcome of a trade: its results, those of the calls that it feeds, and what is measured after it.
-func proceedsOf(trade *evm.Call) *facts.Trace {
-	return facts.NewTrace(evm.FromBalance, func(part *evm.Term) bool {
-		if part.Op == evm.Balance {
-			return !slices.ContainsFunc(trade.Entry.Branches, func(branch *evm.Branch) bool {
-				return branch.Precedes(&trade.Event) && branch.Condition.Contains(part)
-			}) && !trade.Value.Contains(part)
-		}
-		return part.Op == evm.Result && (part.Call == trade || trade.Precedes(&part.Call.Event) && !facts.Does(part.Call, standards.Description, standards.Authority, standards.Right, standards.Transfer, standards.Approve))
-	})
-}
-
-// checkOfProceeds returns the check that holds the outcome against a figure from elsewhere.
-func (d detector) checkOfProceeds(trade *evm.Call) facts.Reason {
-	proceeds, spot := proceedsOf(trade), d.SpotIn(trade.Entry, d.pools)
-	if isExact(trade) && facts.HasLimitArgument(trade.Entry) {
-		return "the amount is checked against an argument beforehand"
-	}
-	for _, each := range facts.Comparisons(trade.Entry) {
-		other := each.Against(proceeds)
-		if other != nil && other.Bits > 1 && trade.Precedes(&each.Event) && each.IsEnforced() && (spot == nil || !spot.IsIn(other)) {
-			return "the proceeds are checked afterwards"
-		}
-		if spot != nil && spot.IsIn(each.Test) && each.IsEnforced() && facts.HasLimitArgument(trade.Entry) {
-			return "the quote is checked against an argument"
-		}
-	}
-	return facts.When(slices.ContainsFunc(trade.Entry.Calls, func(later *evm.Call) bool {
-		minimums := facts.InRole(later, standards.Minimum)
-		if facts.Known(later) == nil && !facts.IsView(later) {
-			minimums = slices.DeleteFunc(facts.Words(later), func(word *evm.Term) bool { return !isOnlyFor(later, word) })
-		}
-		return trade.Precedes(&later.Event) && proceeds.Reaches(later.Data) && slices.ContainsFunc(minimums, func(minimum *evm.Term) bool {
-			return minimum.From(evm.FromInput) && !proceeds.Reaches(minimum)
-		})
-	}), "the proceeds go into a call that has the caller's minimum")
-}
-
-// isOnlyFor reports whether a word is a number that the caller passes for one call alone.
-func isOnlyFor(call *evm.Call, word *evm.Term) bool {
-	return word.Op == evm.Input && !slices.ContainsFunc(facts.Uses(call.Entry), func(use facts.Use) bool { return use.Call != call && use.Value.Contains(word) })
-}
-
 // isExact reports whether a trade names the very amounts that a pair is to pay out.
 func isExact(trade *evm.Call) bool {
 	return facts.Does(trade, standards.Swap) && len(facts.InRole(trade, standards.Minimum)) == 2
-}
-
-// checkOfPrice returns the check that keeps the pool near a price which no trade moves.
-func (d detector) checkOfPrice(trade *evm.Call) facts.Reason {
-	if spot := d.SpotIn(trade.Entry, d.pools); spot != nil {
-		return spot.Checked()
-	}
-	return ""
 }
 
 // depthOfZero returns the level of a trade's trail that gives the zero: a helper that passes on its own parameter is not at fault.
@@ -164,7 +118,7 @@ func depthOfZero(trade *evm.Call) int {
 		// A library's first parameter may be the value that it is called on.
 		parameters = parameters[max(len(parameters)-len(arguments), 0):]
 		for i, parameter := range parameters {
-			if arguments[i].Type == "int_const 0" && parameter.Type == "uint256" && isPassedOn(parameter, trail[depth+1:]) {
+			if arguments[i].Type == "int_const 0" && parameter.Type == "uint256" && isPassedOn(parameter, trail[depth+1].Node) {
 				return depth
 			}
 		}
@@ -172,17 +126,16 @@ func depthOfZero(trade *evm.Call) int {
 	return rule.Innermost
 }
 
-// isPassedOn reports whether the first call of a trail is given a variable, directly or in a local struct.
-func isPassedOn(variable *solc.Node, trail []evm.Level) bool {
-	var mentions func(expression *solc.Node) bool
-	mentions = func(expression *solc.Node) bool {
-		for node := range expression.Walk() {
-			declared := node.Declaration
-			if declared == variable || declared != nil && declared.Role == "declarations" && declared.Location == "memory" && mentions(declared.Parent.Child("initialValue")) {
-				return true
-			}
-		}
-		return false
+// isPassedOn reports whether a call is given a variable, directly or in a local struct.
+func isPassedOn(variable, call *solc.Node) bool {
+	mentions := func(expression *solc.Node) bool {
+		return slices.ContainsFunc(slices.Collect(expression.Walk()), func(node *solc.Node) bool { return node.Declaration == variable })
 	}
-	return mentions(trail[0].Node)
+	for node := range call.Walk() {
+		local := node.Declaration
+		if local == variable || local != nil && local.Role == "declarations" && local.Location == "memory" && mentions(local.Parent) {
+			return true
+		}
+	}
+	return false
 }

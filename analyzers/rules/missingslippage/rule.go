@@ -44,9 +44,9 @@ func (d detector) judge(trade *evm.Call, bounds []bound) {
 	if facts.Known(trade) == nil {
 		c.Strength = rule.Arguable
 	}
+	spot := d.SpotIn(trade.Entry, d.pools)
 	fault, depth := "accepts any price", depthOfZero(trade)
 	if bounds = slices.DeleteFunc(bounds, bound.isOpen); len(bounds) > 0 || isExact(trade) {
-		spot := d.SpotIn(trade.Entry, d.pools)
 		if spot == nil || len(bounds) == 0 || slices.ContainsFunc(bounds, func(each bound) bool { return !each.isQuoted(spot) }) {
 			return
 		}
@@ -55,7 +55,6 @@ func (d detector) judge(trade *evm.Call, bounds []bound) {
 		if quotes := spot.Prices(bounds[0].value); len(quotes) > 0 {
 			c.Cause, depth = &quotes[0].Event, rule.PartingDepth(&trade.Event, &quotes[0].Event)
 		}
-		c.Drop(spot.Checked())
 	}
 	loser := "the proceeds' owner"
 	switch {
@@ -64,7 +63,10 @@ func (d detector) judge(trade *evm.Call, bounds []bound) {
 	case facts.Does(trade, standards.Liquidity):
 		loser = "the liquidity's owner"
 	}
-	c.Drop(d.checkOfProceeds(trade), d.checkOfPrice(trade), d.harmless(trade))
+	c.Drop(d.checkOfProceeds(trade, spot), d.harmless(trade))
+	if spot != nil {
+		c.Drop(spot.Checked())
+	}
 	c.Position, c.Related = rule.Place(c.Event, depth, "the trade")
 	if c.Cause != nil {
 		c.Related = append(c.Related, rule.Step{Span: rule.Statement(c.Cause), Message: "the quote"})

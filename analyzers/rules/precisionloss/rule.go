@@ -135,7 +135,7 @@ func (s *search) judge(v visit) {
 	c.Drop(
 		facts.When(hasFactor(v.multiplier, divisor), "it rounds to a multiple on purpose"),
 		facts.When(isScaled(dividend) && !isCoarse(dividend, divisor) && (!magnifies(v.multiplier) || v.isDivided && !isScaledLate(dividend, divisor, v.multiplier)), "each step of the chain keeps its scale"),
-		facts.When(divisor.Op == evm.Exp, "it converts between the decimals of two tokens"),
+		facts.When(isPower(divisor), "it converts between the decimals of two tokens"),
 		facts.When(s.Token != nil && s.Token.IsScaled(dividend), "a reflecting token's inner unit has digits to spare"),
 		facts.When(isCount(dividend, divisor), "it counts whole periods or places, and no amount"),
 		facts.When(s.keepsRemainder(dividend, divisor), "the remainder is looked at too"),
@@ -168,6 +168,11 @@ func hasProduct(sum *evm.Term, depth int) bool {
 	sum = facts.Plain(sum)
 	isSum := sum.Op == evm.Add || sum.Op == evm.Sub || sum.Op == evm.Choice || sum.Op == evm.Carried
 	return sum.Op == evm.Mul || isSum && depth < deepest && slices.ContainsFunc(facts.Inflows(sum), func(part *evm.Term) bool { return hasProduct(part, depth+1) })
+}
+
+// isPower matches 10 ** n, for which newer compilers pick among several ways.
+func isPower(divisor *evm.Term) bool {
+	return slices.ContainsFunc(facts.Alternatives(divisor), func(way *evm.Term) bool { return way.Op == evm.Exp })
 }
 
 // isCoarse matches a ratio that is kept in percent or basis points.
@@ -218,7 +223,7 @@ func isCount(dividend, divisor *evm.Term) bool {
 	const narrowBits, smallBits, day = 64, 4, 86400
 	steps, isFixed := divisor.Small()
 	isStep := isFixed && (divisor.Bits <= smallBits || steps&(steps-1) == 0 || steps%3600 == 0 && steps <= 7*day)
-	return !isScaled(dividend) && (dividend.From(evm.FromClock|evm.FromHash) || dividend.Bits <= narrowBits || isStep)
+	return !isScaled(dividend) && (dividend.From(evm.FromClock|evm.FromHash) || divisor.From(evm.FromClock) && dividend.Op == evm.Sub || dividend.Bits <= narrowBits || isStep)
 }
 
 func (s *search) keepsRemainder(dividend, divisor *evm.Term) bool {

@@ -66,7 +66,7 @@ func (d detector) findAmounts() {
 		isCredit := isMint || use.Write != nil && len(use.Write.Keys) > 0 && !d.isTokensOwnMove(use.Write)
 		c.Drop(
 			d.Privileged(use.Event),
-			facts.When(isTraded && !isCredit, "it prepares a trade at that very price"),
+			facts.When(isTraded && !isCredit && !d.isBesideTrade(use, uses), "it prepares a trade at that very price"),
 			facts.When(use.Call != nil && facts.Does(use.Call, standards.Approve, standards.Permit), "an approval moves nothing"),
 			facts.When(use.Write != nil && !d.isReadBack(use.Write), "nothing is computed from what is stored"),
 		)
@@ -82,6 +82,34 @@ func (d detector) trades(use facts.Use) bool {
 	}
 	payment, pays := facts.PaymentOf(use.Call)
 	return facts.Trades(use.Call) || use.Call.Target != nil && d.IsPool(use.Call.Target) && !facts.Does(use.Call, standards.Transfer) || pays && d.IsPool(payment.To)
+}
+
+// isBesideTrade reports whether a payout follows the price, which otherwise only gives a router some other amount as its bound.
+func (d detector) isBesideTrade(payout facts.Use, uses []facts.Use) bool {
+	if payout.Call == nil || !paysOut(payout.Call) {
+		return false
+	}
+	payment, _ := facts.PaymentOf(payout.Call)
+	return !slices.ContainsFunc(uses, func(use facts.Use) bool {
+		if !d.trades(use) {
+			return false
+		}
+		amounts := facts.InRole(use.Call, standards.Amount)
+		isBoundOnly := facts.Does(use.Call, standards.Swap) && len(amounts) > 0 && !slices.ContainsFunc(amounts, d.IsIn) && facts.Argument(use.Call, standards.Minimum) != nil
+		return !isBoundOnly || payment.Amount.Contains(facts.Argument(use.Call, standards.Minimum))
+	})
+}
+
+// decidesPayment reports whether an if statement holds a payment.
+func decidesPayment(branch *evm.Branch) bool {
+	return slices.ContainsFunc(branch.Entry.Calls, func(call *evm.Call) bool {
+		for condition := range call.Conditions.All() {
+			if condition.Branch == branch {
+				return facts.Pays(call)
+			}
+		}
+		return false
+	})
 }
 
 func paysOut(call *evm.Call) bool {
@@ -110,7 +138,7 @@ func (d detector) isReadBack(write *evm.Write) bool {
 // findLimits reports a check of an account's position, such as one of its collateral.
 func (d detector) findLimits() {
 	for _, each := range facts.Comparisons(d.entry) {
-		if !d.IsIn(each.Test) || !d.ReadsPosition(each.Test) || !each.IsEnforced() {
+		if !d.IsIn(each.Test) || !d.ReadsPosition(each.Test) || !each.IsEnforced() && !decidesPayment(each.Branch) {
 			continue
 		}
 		c := rule.Candidate{Kind: "limit", Strength: rule.Arguable, Cause: &each.Event}

@@ -54,11 +54,21 @@ func find(p *rule.Pass) {
 
 // varies reports whether a token differs from call to call: it is an argument, or is looked up by one.
 func varies(token *evm.Term) bool {
-	return token.From(evm.FromInput|evm.FromParameter) || facts.HasPlace(token, func(place *evm.Place) bool {
-		return place.KeyedBy(evm.FromInput | evm.FromParameter | evm.FromLoop | evm.FromCaller | evm.FromStorage | evm.FromCall)
-	}) || slices.ContainsFunc(facts.CallsBehind(token), func(call *evm.Call) bool {
-		return call.Target != nil && !facts.Does(call, standards.FindPool, standards.CreatePool) && (token.From(evm.FromLoop) || varies(call.Data) || varies(call.Target))
-	})
+	const changing = evm.FromInput | evm.FromParameter | evm.FromLoop
+	seen := map[*evm.Call]bool{}
+	for work := []*evm.Term{token}; len(work) > 0; work = work[1:] {
+		if work[0].From(changing) || facts.HasPlace(work[0], func(place *evm.Place) bool {
+			return place.KeyedBy(changing | evm.FromCaller | evm.FromStorage | evm.FromCall)
+		}) {
+			return true
+		}
+		for _, call := range facts.CallsBehind(work[0]) {
+			if !seen[call] && call.Target != nil && !facts.Does(call, standards.FindPool, standards.CreatePool) {
+				seen[call], work = true, append(work, call.Data, call.Target)
+			}
+		}
+	}
+	return false
 }
 
 // isNonFungible reports whether the callee is declared as ERC-721 has it, with no result.
