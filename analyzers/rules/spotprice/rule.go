@@ -8,6 +8,7 @@ import (
 	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
+	"solward/analyzers/link"
 	"solward/analyzers/rule"
 	"solward/analyzers/standards"
 )
@@ -18,7 +19,7 @@ var page string
 // Rule is spot-price.
 var Rule = &rule.Rule{
 	Name: "spot-price", Page: page, Severity: diag.Warning,
-	Kinds: []string{"amount", "limit", "feed"},
+	Kinds: []string{"amount", "limit", "feed", "oracle"},
 	Find:  find,
 }
 
@@ -40,6 +41,8 @@ func find(p *rule.Pass) {
 		} else if entry.ChangesState() {
 			d.findAmounts()
 			d.findLimits()
+		} else {
+			d.suspectOracle()
 		}
 	}
 }
@@ -152,27 +155,43 @@ func (d detector) findLimits() {
 	}
 }
 
-// report stands on the statement that reads the pool, since one cure there serves every use.
-func (d detector) report(c rule.Candidate, value *evm.Term, step, harm string) {
-	readings := d.Prices(value)
-	if len(readings) == 0 {
-		return
+// suspectOracle records a view that returns a price. It is a fault if another contract of the project acts on it.
+func (d detector) suspectOracle() {
+	for _, exit := range d.entry.Exits {
+		for _, value := range exit.Values {
+			c := rule.Candidate{Kind: "oracle", Strength: rule.Likely, Cause: &exit.Event, Premise: d.On(link.IsDriven, d.entry)}
+			for _, form := range d.forms(c, value, "returned here",
+				facts.Sentence("%s acts on it through %s. A caller can move the pool with a flash loan and make that call at the moved price, at the cost of those whose funds it handles.", link.Sibling, d.entry)) {
+				d.Suspect(form)
+			}
+		}
 	}
-	if c.Dropped == "" {
+}
+
+func (d detector) report(c rule.Candidate, value *evm.Term, step, harm string) {
+	for _, form := range d.forms(c, value, step, harm) {
+		d.Report(form)
+	}
+}
+
+// forms returns a candidate for each function that reads a pool for a value. It stands on the statement that
+// does, since one cure there serves every use.
+func (d detector) forms(c rule.Candidate, value *evm.Term, step, harm string) (forms []rule.Candidate) {
+	readings := d.Prices(value)
+	if len(readings) > 0 && c.Dropped == "" {
 		c.Drop(d.Checked())
 	}
-	var placed []rule.Position
 	for _, reading := range readings {
 		c.Event = &reading.Event
 		c.Position, c.Related = rule.Place(c.Event, depthOfPricing(c.Event), "reads the pool")
-		if slices.ContainsFunc(placed, func(other rule.Position) bool { return other.Function == c.Function }) {
+		if slices.ContainsFunc(forms, func(other rule.Candidate) bool { return other.Function == c.Function }) {
 			continue
 		}
-		placed = append(placed, c.Position)
 		c.Related = append(c.Related, rule.Step{Span: rule.Statement(c.Cause), Message: step})
 		c.Message = facts.Sentence("%s gives a pool's price at this instant, and %s", reading, harm)
-		d.Report(c)
+		forms = append(forms, c)
 	}
+	return forms
 }
 
 // depthOfPricing skips the helpers that only fetch a pool's figures, which serve a router just as well.
