@@ -2,9 +2,11 @@ package facts
 
 import (
 	"slices"
+	"strings"
 
 	"solward/analyzers/evm"
 	"solward/analyzers/standards"
+	"solward/solc"
 )
 
 // Pools holds the addresses that a contract treats as the pools of an exchange.
@@ -72,4 +74,24 @@ func IsReference(call *evm.Call) bool {
 // AsksUnknown reports whether a call asks a function of no standard for a number, as it would a project's own oracle.
 func AsksUnknown(call *evm.Call) bool {
 	return call.HasSelector && Known(call) == nil && (IsView(call) || !call.SendsEther() && len(Words(call)) <= 2)
+}
+
+// loadsPoolState matches the way in which Uniswap V4's StateLibrary reads the word that holds a pool's price.
+func loadsPoolState(call *evm.Call) bool {
+	const poolsSlot = 6
+	if call.Selector != standards.LoadSlotSelector {
+		return false
+	}
+	words := Words(call)
+	return len(words) > 0 && words[0].Op == evm.Hash && len(words[0].Args) == 2 && words[0].Args[1].Is(poolsSlot)
+}
+
+// hasFormOfReserves matches a view of no standard that takes two tokens and returns an amount for each.
+func hasFormOfReserves(call *evm.Call) bool {
+	if !call.HasSelector || Known(call) != nil || !call.IsStatic() || call.Syntax() == nil || call.Syntax().Type != "tuple(uint256,uint256)" {
+		return false
+	}
+	isToken := func(argument *solc.Node) bool { return strings.HasPrefix(argument.Type, "contract ") }
+	arguments := call.Syntax().All("arguments")
+	return len(arguments) == 2 && isToken(arguments[0]) && arguments[0].Type == arguments[1].Type
 }

@@ -36,7 +36,7 @@ func (p spotParts) with(other spotParts) spotParts {
 func (c *Contract) SpotIn(entry *evm.Entry, pools *Pools) *Spot {
 	s := &Spot{contract: c, entry: entry, pools: pools}
 	for _, call := range entry.Calls {
-		if Does(call, standards.SpotPrice) || loadsPoolState(call) {
+		if Does(call, standards.SpotPrice) || loadsPoolState(call) || hasFormOfReserves(call) {
 			s.readings = append(s.readings, call)
 		} else if call.Selector == standards.BalanceOfSelector && s.asksPoolsBalance(call) {
 			s.readings, s.holders = append(s.readings, call), append(s.holders, Argument(call, standards.Account))
@@ -47,16 +47,6 @@ func (c *Contract) SpotIn(entry *evm.Entry, pools *Pools) *Spot {
 	}
 	s.known = map[*evm.Term]spotParts{}
 	return s
-}
-
-// loadsPoolState matches the way in which Uniswap V4's StateLibrary reads the word that holds a pool's price.
-func loadsPoolState(call *evm.Call) bool {
-	const poolsSlot = 6
-	if call.Selector != standards.LoadSlotSelector {
-		return false
-	}
-	words := Words(call)
-	return len(words) > 0 && words[0].Op == evm.Hash && len(words[0].Args) == 2 && words[0].Args[1].Is(poolsSlot)
 }
 
 // asksPoolsBalance also takes for a pool an account whose holdings of two tokens, or whose own supply, are read.
@@ -99,7 +89,7 @@ func (s *Spot) HasReading(value *evm.Term) bool {
 func (s *Spot) IsPool(address *evm.Term) bool {
 	isIt := func(other *evm.Term) bool { return IsSameValue(other, address) }
 	return slices.ContainsFunc(s.holders, isIt) || slices.ContainsFunc(s.readings, func(call *evm.Call) bool {
-		return Does(call, standards.SpotPrice) && isIt(call.Target)
+		return call.Selector != standards.BalanceOfSelector && isIt(call.Target)
 	})
 }
 
@@ -173,6 +163,8 @@ func (s *Spot) partsOfAnswer(answer *evm.Term) spotParts {
 		return spotParts{}
 	case index < 0:
 		return s.partsOfQuestion(call)
+	case known == nil && !loadsPoolState(call):
+		return spotParts{above: readingBit(index)}
 	case known == nil:
 		return spotParts{prices: readingBit(index)}
 	case slices.Contains(known.Arguments, standards.Amount):

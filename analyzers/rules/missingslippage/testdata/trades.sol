@@ -38,6 +38,8 @@ interface Other {
     function createPair(address a, address b) external returns (address);
     function exchange(int128 from, int128 to, uint256 amount, uint256 least) external;
     function barter(address from, address to, uint256 amount, uint256 least, uint256 deadline) external returns (uint256);
+    struct Request { address[] tokens; uint256[] least; bytes details; bool isInternal; }
+    function exitPool(bytes32 id, address from, address to, Request calldata request) external;
     function report(uint256 profit, uint256 loss) external;
 }
 
@@ -85,6 +87,20 @@ contract Faults is Trader {
         other.addLiquidity(address(coin), address(cash), a, b, 0, 0, address(this), block.timestamp); // want "the liquidity's owner"
     }
 
+    function onlyMeasured(uint256 amount) external {
+        uint256 held = cash.balanceOf(address(this));
+        other.exchange(0, 1, amount, 0); // want
+        require(cash.balanceOf(address(this)) >= held);
+    }
+
+    function onlyCapped(uint256 amount) external {
+        require(sell(amount, 0) <= 1e24); // want
+    }
+
+    function leave(uint256 count) external {
+        other.exitPool(0, address(this), address(this), Other.Request(path, new uint256[](2), abi.encode(1, count), false)); // want
+    }
+
     function unknownExchange(uint256 amount) external {
         other.barter(address(coin), address(cash), amount, 0, block.timestamp); // want
     }
@@ -128,6 +144,12 @@ contract Sound is Trader {
     function launch(uint256 a, uint256 b) external {
         other.createPair(address(coin), address(cash));
         other.addLiquidity(address(coin), address(cash), a, b, 0, 0, address(this), block.timestamp);
+    }
+
+    function leave(uint256 count, uint256 floor) external {
+        uint256[] memory least = new uint256[](2);
+        least[1] = floor;
+        other.exitPool(0, address(this), address(this), Other.Request(path, least, abi.encode(0, count, 1), false));
     }
 
     function noTrade(uint256 profit) external {

@@ -14,6 +14,8 @@ interface Pair {
     function slot0() external view returns (uint160, int24, uint16, uint16, uint16, uint8, bool);
     function observe(uint32[] calldata ages) external view returns (int56[] memory, uint160[] memory);
     function totalSupply() external view returns (uint256);
+    function extsload(bytes32 slot) external view returns (bytes32);
+    function holdings(Coin first, Coin second) external view returns (uint256, uint256);
     function swap(uint256 out0, uint256 out1, address to, bytes calldata data) external;
 }
 
@@ -86,6 +88,24 @@ contract Faults is Market {
         (uint112 coins, uint112 dollars, ) = pair.getReserves(); // want warning
         cash.transferFrom(msg.sender, address(this), router.quote(amount, coins, dollars));
         coin.transfer(msg.sender, amount);
+    }
+
+    function sellUpToCap(uint256 amount) external {
+        uint256 worth = router.getAmountsOut(amount, path)[1]; // want error
+        require(worth <= oracle.consult());
+        coin.transferFrom(msg.sender, address(this), amount);
+        cash.transfer(msg.sender, worth);
+    }
+
+    function sellAtSingleton(uint256 amount) external {
+        uint256 root = uint160(uint256(pair.extsload(keccak256(abi.encode(coin, 6))))); // want error
+        coin.transferFrom(msg.sender, address(this), amount);
+        cash.transfer(msg.sender, amount * root * root >> 192);
+    }
+
+    function seize(address debtor) external {
+        (uint256 coins, uint256 dollars) = pair.holdings(coin, cash); // want warning "judges"
+        if (credit[debtor] * dollars / coins < debt[debtor]) coin.transfer(msg.sender, 1e18);
     }
 
     function borrow(uint256 amount) external {
