@@ -36,7 +36,9 @@ func (c *Contract) Gates() (gates []*evm.Write) {
 		// Of several marks the first is the outermost. One that only skips a step does not make the function run once.
 		gate := first(c.LastingWrites(entry), func(write *evm.Write) bool {
 			return c.Gate(&write.Event) == write && slices.ContainsFunc(entry.Branches, func(check *evm.Branch) bool {
-				return check.Required.Reads(write.Variable) && len(EnclosingTests(&check.Event)) == 0
+				return check.Required.Reads(write.Variable) && !slices.ContainsFunc(EnclosingTests(&check.Event), func(l Literal) bool {
+					return l.Value.From(evm.FromStorage)
+				})
 			})
 		})
 		if gate != nil {

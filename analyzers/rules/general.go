@@ -10,6 +10,7 @@ import (
 	"solward/analyzers/rules/lostwrite"
 	"solward/analyzers/rules/repeatableclaim"
 	"solward/analyzers/rules/reusedvalue"
+	"solward/analyzers/rules/skippedelement"
 	"solward/analyzers/rules/stalestate"
 	"solward/analyzers/rules/strictbalance"
 	"solward/analyzers/rules/tokeninterface"
@@ -32,6 +33,7 @@ var general = []*rule.Rule{
 	assemblyreturn.Rule,
 	constantcondition.Rule,
 	hiddentext.Rule,
+	skippedelement.Rule,
 	strictbalance.Rule,
 	tokeninterface.Rule,
 	unsetstate.Rule,

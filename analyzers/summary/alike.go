@@ -11,7 +11,7 @@ func LinksAlike(a, b *Contract) bool { return reflect.DeepEqual(a.outward(), b.o
 // outward returns a copy without sites, and without what the contract's own variables are called.
 func (c *Contract) outward() Contract {
 	plain := *c
-	plain.Site, plain.Functions = Site{}, nil
+	plain.Site, plain.Functions, plain.Storage = Site{}, nil, nil
 	for _, f := range c.Functions {
 		g := *f
 		g.Site, g.Writes, g.Lock = Site{}, nil, nil

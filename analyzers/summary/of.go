@@ -33,7 +33,7 @@ func (s *Summariser) Summary() *Contract {
 	}
 	c := &Contract{
 		Ref: RefOf(definition), Site: SiteOf(definition.NameSpan), IsAbstract: definition.Abstract, IsLibrary: definition.Variant == "library",
-		IsTemplate: s.isTemplate(), Namespaces: s.namespaces(),
+		IsTemplate: s.isTemplate(), Namespaces: s.namespaces(), Storage: s.storage(),
 	}
 	for _, base := range definition.Bases {
 		c.Bases = append(c.Bases, RefOf(base))

@@ -47,6 +47,8 @@ type Contract struct {
 	// Namespaces are the fixed slots, far from the declared variables, under which the user's own code keeps state.
 	Namespaces []string    `json:",omitzero"`
 	Functions  []*Function `json:",omitzero"`
+	// Storage is set for an upgradeable contract.
+	Storage []Field `json:",omitzero"`
 	// Types describes those that its addresses are declared with.
 	Types []Type `json:",omitzero"`
 }

@@ -20,14 +20,17 @@ var page string
 // Rule is constant-condition.
 var Rule = &rule.Rule{
 	Name: "constant-condition", Page: page, Severity: diag.Warning,
-	Kinds:       []string{"self", "range", "literal", "either"},
-	Slither:     []string{"tautological-compare", "tautology", "boolean-cst"},
+	Kinds:       []string{"self", "range", "literal", "either", "no-value"},
+	Slither:     []string{"tautological-compare", "tautology", "boolean-cst", "msg-value-in-nonpayable"},
 	Find:        find,
 	NeedsSource: true,
 }
 
 func find(p *rule.Pass) {
 	for node := range p.OwnSyntax() {
+		if node.Kind == "MemberAccess" && node.Name == "value" && node.Child("expression").Type == "msg" {
+			checkValue(p, node)
+		}
 		if node.Kind != "BinaryOperation" || node.Type != "bool" {
 			continue
 		}
@@ -49,6 +52,18 @@ func find(p *rule.Pass) {
 			report("range", outcome, rangeSeverity(node, left, right), "the type has no value beyond that bound")
 		}
 	}
+}
+
+// checkValue reports msg.value in a contract that has no payable function. The compiler only refuses it in a public one.
+func checkValue(p *rule.Pass, value *solc.Node) {
+	isRefusal := slices.ContainsFunc(value.Parent.Children, func(side *solc.Node) bool { return side.Type == "int_const 0" })
+	if isRefusal || p.Definition.Variant != "contract" || p.Definition.Abstract || p.HasHeir() || slices.ContainsFunc(p.Definition.Bases, func(base *solc.Node) bool {
+		return slices.ContainsFunc(base.Children, func(member *solc.Node) bool { return member.Mutability == "payable" })
+	}) {
+		return
+	}
+	p.ReportAt(rule.PlaceOnSyntax(value), rule.Candidate{Kind: "no-value", Strength: rule.Likely, Message: facts.Sentence(
+		"`msg.value` is always zero here, since `%s` has no payable function. Callers cannot make the payment that this code expects.", p.Name)})
 }
 
 // isSame reports whether two expressions are spelled alike, and have no effect that would make them differ.

@@ -1,7 +1,6 @@
 package unsafeupgrade
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/ethereum/go-ethereum/core/vm"
@@ -13,7 +12,7 @@ import (
 )
 
 // checkOpen reports an initializer that the first outsider to come can run on the deployed code itself.
-func (d detector) checkOpen(gate *evm.Write, isUpgradeable bool) {
+func (d detector) checkOpen(gate *evm.Write) {
 	entry := gate.Entry
 	if !d.Access(&gate.Event).IsOpen() {
 		return
@@ -26,27 +25,7 @@ func (d detector) checkOpen(gate *evm.Write, isUpgradeable bool) {
 		c.Cause, c.Related = power, []rule.Step{rule.StepAt(power, facts.Sentence("the new holder gets here through %s", power.Entry))}
 		c.Message = facts.Sentence("Anyone can call %s on the deployed `%s` itself, and then %s. Its funds, and every proxy that relies on it, are at that caller's mercy.", entry, d.Name, deed)
 		d.Report(c)
-		return
 	}
-	for _, write := range d.LastingWrites(entry) {
-		role := d.RoleOf(write.Variable)
-		isAccount := len(write.Keys) == 0 && write.Bits == facts.AddressBits && (facts.IsInput(write.Value) || facts.IsSender(write.Value))
-		if use := cmp.Or(role.Admits, role.Directs); use != nil && isAccount && !isUpgradeable && d.hasWorkingConstructor() {
-			c.Kind, c.Strength, c.Related = "open-initializer", rule.Likely, []rule.Step{rule.StepAt(use, facts.Sentence("%s is trusted here", write))}
-			c.Message = facts.Sentence("Anyone can call %s before the deployer does, and so choose %s for good.", entry, write)
-			d.Report(c)
-			return
-		}
-	}
-}
-
-// hasWorkingConstructor reports whether the constructor sets storage, as that of a clone's or a proxy's implementation has no reason to.
-func (d detector) hasWorkingConstructor() bool {
-	return slices.ContainsFunc(d.Entries, func(entry *evm.Entry) bool {
-		return entry.Kind == evm.Constructor && slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool {
-			return write.Value.From(evm.FromCaller | evm.FromInput)
-		})
-	})
 }
 
 // needsProxy matches the check that the code runs at another address than its own.

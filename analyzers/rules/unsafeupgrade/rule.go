@@ -15,9 +15,10 @@ var page string
 // Rule is unsafe-upgrade.
 var Rule = &rule.Rule{
 	Name: "unsafe-upgrade", Page: page, Severity: diag.Warning,
-	Kinds:   []string{"open-implementation", "open-initializer", "reinitializable", "missing-init", "constructor-state", "slot-clash", "moved-storage"},
+	Kinds:   []string{"open-implementation", "reinitializable", "missing-init", "constructor-state", "slot-clash", "moved-storage"},
 	Slither: []string{"unprotected-upgrade"},
 	Find:    find,
+	Compare: compare,
 	Repairs: []fix.Proposer{disableInitializer},
 	// Deployed code does not show what the constructor did.
 	NeedsSource: true,
@@ -38,11 +39,10 @@ func find(p *rule.Pass) {
 	if len(gates) == 0 {
 		return
 	}
-	upgradeable := d.Upgradeable()
 	for _, gate := range gates {
-		d.checkOpen(gate, upgradeable != "")
+		d.checkOpen(gate)
 	}
-	if upgradeable != "" && d.IsDeployable() && !d.HasHeir() {
+	if d.Upgradeable() != "" && d.IsDeployable() && !d.HasHeir() {
 		d.checkConstructor(gates[0].Entry)
 		d.checkAdmins(gates)
 	}

@@ -31,3 +31,14 @@ contract Conditions {
         return count++;
     }
 }
+
+contract Unpayable {
+    function buy() external view {
+        charge(1 ether);
+    }
+
+    function charge(uint256 fee) private view {
+        if (fee == 0) require(msg.value == 0);
+        require(msg.value >= fee); // want warning "no payable function"
+    }
+}

@@ -152,19 +152,3 @@ contract Renounced {
         owner = address(0);
     }
 }
-
-contract Raced {
-    address private deployer = msg.sender;
-    address payable private payee;
-    bool private ready;
-
-    function initialize(address payable first) external { // want "before the deployer does"
-        require(!ready);
-        (ready, payee) = (true, first);
-    }
-
-    function flush() external {
-        require(msg.sender == deployer);
-        payee.transfer(address(this).balance);
-    }
-}
