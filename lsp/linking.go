@@ -42,9 +42,10 @@ func (s *server) complete(open *file, r *report, draft *analyzers.Inspection) er
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	// The base's text is read again for each draft, long after this job has ended.
-	head := changes.Head(s.life, filepath.Dir(r.job.document.path), r.job.snapshot)
-	linked, err := s.engine.Link(ctx, draft, head)
+	// Git need not outlive this, since the snapshot keeps what later drafts read again.
+	reading, stopGit := context.WithCancel(ctx)
+	linked, err := s.engine.Link(ctx, draft, changes.Head(reading, filepath.Dir(r.job.document.path), r.job.snapshot))
+	stopGit()
 	if err != nil {
 		return err
 	}

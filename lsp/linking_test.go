@@ -69,7 +69,9 @@ func TestSiblingsRefreshEachOther(t *testing.T) {
 	s := start(t)
 	s.write("ICoin.sol", coinType)
 	token, user := s.open("Coin.sol", coin), s.open("Desk.sol", desk)
-	s.must(s.Await(s.ctx, func(heard *lsptest.Heard) bool { return heard.Statuses[user].State == "ready" && !heard.Statuses[user].Linking }))
+	s.must(s.Await(s.ctx, func(heard *lsptest.Heard) bool {
+		return heard.Statuses[user].State == "ready" && !heard.Statuses[user].Linking
+	}))
 	s.expect(user)
 	s.replace(token, "return true;", "return amount > 0;")
 	s.eventually(user, "unchecked-call:9")
@@ -86,7 +88,9 @@ func TestHoverSaysWhoCanDriveAFunction(t *testing.T) {
 	s.write("ICoin.sol", coinType)
 	s.write("Desk.sol", desk)
 	token := s.open("Coin.sol", coin)
-	s.must(s.Await(s.ctx, func(heard *lsptest.Heard) bool { return heard.Statuses[token].State == "ready" && !heard.Statuses[token].Linking }))
+	s.must(s.Await(s.ctx, func(heard *lsptest.Heard) bool {
+		return heard.Statuses[token].State == "ready" && !heard.Statuses[token].Linking
+	}))
 	wantParts(t, s.hover(s.At(token, "issue")), "`desk`: granted by the deployer", "via `Desk.buy`: anyone")
 }
 

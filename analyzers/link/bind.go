@@ -90,6 +90,29 @@ func (p *Project) byType(from *summary.Contract, types []summary.Ref, isListed b
 	return nil
 }
 
+// setUps holds the project's calls of one name by their callee. Unknown holds the selectors of those that have none.
+type setUps struct {
+	byCallee map[summary.Ref][]Edge
+	unknown  map[uint32]bool
+	isBroken bool
+}
+
+func (p *Project) setUpsNamed(name string) *setUps {
+	if p.setUps[name] == nil {
+		found := &setUps{byCallee: map[summary.Ref][]Edge{}, unknown: map[uint32]bool{}}
+		for _, edge := range p.named(name) {
+			if to := p.bind(edge.From.Contract, edge.To, false); to != nil {
+				found.byCallee[to.Ref] = append(found.byCallee[to.Ref], edge)
+			} else {
+				found.unknown[edge.Selector] = true
+			}
+		}
+		found.isBroken = slices.ContainsFunc(p.calling(name), func(path string) bool { return p.files[path].IsBroken })
+		p.setUps[name] = found
+	}
+	return p.setUps[name]
+}
+
 // byArgument returns the contract that all of the project's own calls of a constructor or an initializer pass.
 func (p *Project) byArgument(contract *summary.Contract, source summary.Source) *summary.Contract {
 	setter := contract.Function(source.Setter)
@@ -100,17 +123,15 @@ func (p *Project) byArgument(contract *summary.Contract, source summary.Source) 
 	if source.Setter == summary.Constructor {
 		name = contract.Name
 	}
-	calls := slices.DeleteFunc(p.named(name), func(edge Edge) bool {
-		// A call whose callee is not known may be one of them.
-		to := p.bind(edge.From.Contract, edge.To, false)
-		return edge.Selector != setter.Selector || to != nil && to.Ref != contract.Ref
-	})
-	if slices.ContainsFunc(p.calling(name), func(path string) bool { return p.files[path].IsBroken }) {
+	// A call whose callee is not known may be one of them.
+	all := p.setUpsNamed(name)
+	if all.isBroken || all.unknown[setter.Selector] {
 		return nil
 	}
+	calls := slices.DeleteFunc(slices.Clone(all.byCallee[contract.Ref]), func(edge Edge) bool { return edge.Selector != setter.Selector })
 	return agreed(calls, func(edge Edge) *summary.Contract {
 		for _, passed := range edge.Passes {
-			if passed.Index == source.Index && p.bind(edge.From.Contract, edge.To, false) != nil {
+			if passed.Index == source.Index {
 				return p.bySource(edge.From.Contract, passed.Source, false)
 			}
 		}

@@ -33,6 +33,7 @@ type Project struct {
 	// callsTo holds the calls of each file whose callers were looked for, by their name.
 	callsTo map[string]map[string][]Edge
 	edges   map[string]map[*summary.Function][]Edge
+	setUps  map[string]*setUps
 	sharing map[summary.Ref][]*summary.Contract
 }
 
@@ -54,7 +55,7 @@ type Edge struct {
 // NewProject loads nothing yet.
 func NewProject(index *Index, load Loader) *Project {
 	return &Project{
-		Index: index, load: load, files: map[string]File{},
+		Index: index, load: load, setUps: map[string]*setUps{}, files: map[string]File{},
 		implementations: map[summary.Ref]*summary.Contract{}, callees: map[*summary.Call]Entry{}, sealed: map[*summary.Function]bool{},
 		handovers: map[handover][]Step{}, callsTo: map[string]map[string][]Edge{}, edges: map[string]map[*summary.Function][]Edge{},
 	}

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 
@@ -65,9 +66,10 @@ func (s *Selection) CircleOf(path string, planner Planner) Circle {
 	if s.Members(circle, planner); s.IsMember(circle, path) || !s.Snapshot.Exists(path) {
 		return circle
 	}
-	circle.withOutside = true
-	if !slices.Contains(s.whole(circle.Root).outside(), path) {
-		circle.withOutside, circle.guest = false, path
+	leftOut := s.whole(circle.Root).leftOut
+	at, isLeftOut := slices.BinarySearchFunc(leftOut, path, func(left project.Omission, path string) int { return cmp.Compare(left.Path, path) })
+	if circle.withOutside = isLeftOut && leftOut[at].Reason == project.OutsideSources; !circle.withOutside {
+		circle.guest = path
 	}
 	return circle
 }
