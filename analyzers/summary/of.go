@@ -231,9 +231,12 @@ func Merge(summaries []*Contract, next *Contract) []*Contract {
 		return append(summaries, next)
 	}
 	first := summaries[i]
-	for at, f := range first.Functions {
-		if other := next.Function(f.Signature); f.IsIncomplete && other != nil && !other.IsIncomplete {
-			first.Functions[at] = other
+	for _, f := range next.Functions {
+		switch at := slices.IndexFunc(first.Functions, func(other *Function) bool { return other.Signature == f.Signature }); {
+		case at < 0:
+			first.Functions = append(first.Functions, f)
+		case first.Functions[at].IsIncomplete && !f.IsIncomplete:
+			first.Functions[at] = f
 		}
 	}
 	first.Types = append(first.Types, next.Types...)

@@ -182,6 +182,20 @@ func TestHarmlessEdits(t *testing.T) {
 	}
 }
 
+func TestFunctionTooDeepForTheStack(t *testing.T) {
+	var parameters []string
+	for i := range 14 {
+		parameters = append(parameters, fmt.Sprint("uint256 p", i))
+	}
+	deep := func(check string) map[string]string {
+		return map[string]string{"Deep.sol": `pragma solidity ^0.8.20; contract Deep { address private owner; uint256 public sum;
+			function set(` + strings.Join(parameters, ", ") + ") external { " + check + " sum = p0 + p13; } }"}
+	}
+	if found, _ := lost(t, deep("require(msg.sender == owner);"), deep("")); len(found) != 1 {
+		t.Errorf("got %q", found)
+	}
+}
+
 func TestPage(t *testing.T) {
 	examples := regexp.MustCompile("(?s)```solidity\n(.*?)```").FindAllStringSubmatch(lostguard.Rule.Page, -1)
 	bad, good := map[string]string{"Fees.sol": examples[0][1]}, map[string]string{"Fees.sol": examples[1][1]}
