@@ -1,10 +1,10 @@
 package evm
 
-// Encoded returns all that the entry point put into memory before the call, and whether that is known. The terms of a hash
-// of variable size name only some of what went into it, and this bounds the rest.
-func (c *Call) Encoded() (values []*Term, isKnown bool) {
+// Encoded returns all that the entry point put into memory before the call: single values, and the first word of each copy.
+// The terms of a hash of variable size name only some of what went into it, and this bounds the rest.
+func (c *Call) Encoded() (values, copies []*Term, isKnown bool) {
 	if c.input.start.object == nil {
-		return nil, false
+		return nil, nil, false
 	}
 	b := c.Entry.Contract.builder
 	defer func(before bool) { b.peeking = before }(b.peeking)
@@ -19,10 +19,10 @@ func (c *Call) Encoded() (values []*Term, isKnown bool) {
 		if cell.value != nil {
 			values = append(values, cell.value)
 		} else if cell.source != nil {
-			values = append(values, cell.source(b.zero))
+			copies = append(copies, cell.source(b.zero))
 		}
 	}
-	return values, true
+	return values, copies, true
 }
 
 // Start returns an event that stands for the entry point as a whole. It has no conditions and no trail.

@@ -39,11 +39,27 @@ func Dependencies(values ...*evm.Term) Variables {
 	return found
 }
 
+// Sharing returns a test for the same variable as a place's, or for bits of its word that code has packed by hand.
+func Sharing(place *evm.Place) func(*evm.Place) bool {
+	return func(other *evm.Place) bool {
+		return other.Variable == place.Variable || other.Address == place.Address && other.Offset < place.Offset+place.Bits && place.Offset < other.Offset+other.Bits
+	}
+}
+
+// IsFreshEntry reports whether a write goes to a new entry in each call, since its key is a counter that the call advances.
+func IsFreshEntry(write *evm.Write) bool {
+	return slices.ContainsFunc(PlacesIn(write.Keys...), func(counter *evm.Place) bool {
+		return slices.ContainsFunc(counter.Writes, func(step *evm.Write) bool { return step.Entry == write.Entry && TrendOf(step) == Raised })
+	})
+}
+
 // Hinders reports whether a write can make a test fail when the call is repeated. It cannot if the test still holds
 // afterwards, or if the second call gets round it by passing another value for a free argument.
 func (c *Contract) Hinders(write *evm.Write, test *evm.Term, isFree func(input *evm.Term) bool) bool {
 	behind := Behind(test)
-	if !slices.ContainsFunc(behind, func(term *evm.Term) bool { return term.Op == evm.Stored && term.Place.Variable == write.Variable }) {
+	if IsFreshEntry(write) || !slices.ContainsFunc(behind, func(term *evm.Term) bool {
+		return term.Op == evm.Stored && Sharing(write.Place)(term.Place) && !c.marksAnother(write, term.Place)
+	}) {
 		return false
 	}
 	after := c.Substitute(evm.FromStorage, func(part *evm.Term) *evm.Term {
@@ -57,6 +73,16 @@ func (c *Contract) Hinders(write *evm.Write, test *evm.Term, isFree func(input *
 		return false
 	}
 	return !slices.ContainsFunc(behind, func(term *evm.Term) bool { return term.Op == evm.Input && term.From(evm.FromInput) && isFree(term) })
+}
+
+// marksAnother reports whether the caller's own entry is tested, while an entry of its choice is written.
+func (c *Contract) marksAnother(write *evm.Write, tested *evm.Place) bool {
+	for i, key := range write.Keys {
+		if i < len(tested.Keys) && IsSender(tested.Keys[i]) && IsInput(key) && !c.isCaller(write.Entry, key) && c.Picks(key, &write.Event) {
+			return true
+		}
+	}
+	return false
 }
 
 // ServesOnly reports whether an entry point uses an argument for nothing but to test and write one variable.

@@ -16,6 +16,8 @@ type Signature struct {
 	// Content holds all that may have gone into the digest. If IsOpaque, there may be more.
 	Content  []*evm.Term
 	IsOpaque bool
+	// copies holds the first word of each range of the arguments that is among the content as a whole.
+	copies []*evm.Term
 }
 
 // SignatureChecks returns the signatures that an entry point checks, one for each digest.
@@ -72,9 +74,9 @@ func (s *Signature) findContent() {
 		}
 	}
 	if isPartial {
-		encoded, isKnown := s.Encoded()
-		s.IsOpaque = s.IsOpaque || !isKnown
-		for _, value := range encoded {
+		values, copies, isKnown := s.Encoded()
+		s.IsOpaque, s.copies = s.IsOpaque || !isKnown, slices.DeleteFunc(slices.Clone(copies), func(first *evm.Term) bool { return !IsInput(first) })
+		for _, value := range slices.Concat(values, copies) {
 			if value.Op != evm.Const && !value.From(evm.FromSigner) {
 				s.Content = append(s.Content, value)
 			}
@@ -87,17 +89,22 @@ func (s *Signature) Has(sources evm.Sources, matches func(*evm.Term) bool) bool 
 	return slices.ContainsFunc(s.Content, func(value *evm.Term) bool { return HasPart(value, sources, matches) })
 }
 
-// Covers reports whether an argument is signed. A word inside an array or a struct of variable size goes with the whole.
+// Covers reports whether an argument is signed.
 func (s *Signature) Covers(input *evm.Term) bool {
-	isLoose := input.From(evm.FromLoop) || len(s.Content) > 1
-	return s.IsOpaque || s.Has(evm.FromInput, func(part *evm.Term) bool {
-		return part.Op == evm.Input && (isSameAtom(part, input) || isLoose && part != ArgumentOf(part) && ArgumentOf(part) == ArgumentOf(input))
+	return s.IsOpaque || s.Has(evm.FromInput, func(part *evm.Term) bool { return part.Op == evm.Input && isSameAtom(part, input) }) ||
+		slices.ContainsFunc(s.copies, func(first *evm.Term) bool { return liesWith(input, first.Bare()) })
+}
+
+// liesWith reports whether a word of calldata is found through all the offsets that lead to the start of some bytes or an array.
+func liesWith(input, first *evm.Term) bool {
+	return first.Detail.From(evm.FromInput) && !HasPart(first.Detail, evm.FromInput, func(offset *evm.Term) bool {
+		return offset.Op == evm.Input && !input.Detail.Contains(offset)
 	})
 }
 
-// Reads reports whether a variable goes into the digest, as a nonce does.
-func (s *Signature) Reads(variable *evm.Variable) bool {
-	return slices.ContainsFunc(s.Content, func(value *evm.Term) bool { return value.Reads(variable) })
+// Reads reports whether a place's variable goes into the digest, as a nonce does.
+func (s *Signature) Reads(place *evm.Place) bool {
+	return slices.ContainsFunc(s.Content, func(value *evm.Term) bool { return HasPlace(value, Sharing(place)) })
 }
 
 // NamesCaller reports whether the signature is for one caller only.

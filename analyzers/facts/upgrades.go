@@ -30,9 +30,6 @@ func (c *Contract) HasHeir() bool {
 // Gates returns the write that closes each initializer, in the order of the entry points.
 func (c *Contract) Gates() (gates []*evm.Write) {
 	for _, entry := range c.External {
-		if c.Initializer(entry) == nil {
-			continue
-		}
 		// Of several marks the first is the outermost. One that only skips a step does not make the function run once.
 		gate := first(c.LastingWrites(entry), func(write *evm.Write) bool {
 			return c.Gate(&write.Event) == write && slices.ContainsFunc(entry.Branches, func(check *evm.Branch) bool {
@@ -41,7 +38,7 @@ func (c *Contract) Gates() (gates []*evm.Write) {
 				})
 			})
 		})
-		if gate != nil {
+		if gate != nil && (c.IsVersioned(gate) || c.Initializer(entry) != nil) {
 			gates = append(gates, gate)
 		}
 	}
@@ -72,7 +69,7 @@ func (c *Contract) Upgradeable() Reason {
 		if gate.Bits <= 64 && c.IsDisabled(gate) && c.isShutByConstructor(gate) {
 			return Because("its constructor disables %s", gate.Entry)
 		}
-		if asksIfUnderConstruction(gate.Entry) || c.marksInitializing(gate) {
+		if c.IsVersioned(gate) {
 			return Because("%s stands in for a constructor", gate.Entry)
 		}
 	}
@@ -85,6 +82,11 @@ func (c *Contract) isShutByConstructor(gate *evm.Write) bool {
 	return slices.ContainsFunc(gate.Writes, func(write *evm.Write) bool {
 		return write.Entry.Kind == evm.Constructor && write.Value.Op == evm.Const && gate.Value.Op == evm.Const && !write.Value.Value.Lt(&gate.Value.Value)
 	})
+}
+
+// IsVersioned reports whether a gate is that of a library's initializer, which serves a contract through all its versions.
+func (c *Contract) IsVersioned(gate *evm.Write) bool {
+	return gate.Bits <= 64 && (asksIfUnderConstruction(gate.Entry) || c.marksInitializing(gate))
 }
 
 // marksInitializing recognises the libraries' initializers, which raise a second flag in the same slot while they run.

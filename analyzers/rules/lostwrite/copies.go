@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
 	"solward/analyzers/rule"
@@ -27,22 +28,39 @@ func (d detector) checkCopies() {
 	told := map[*solc.Node]bool{}
 	for _, write := range lost {
 		node, origin := write.Syntax(), originOf(write)
-		target := cmp.Or(node.Child("leftHandSide"), node.Child("subExpression"))
-		variable, _ := evm.AccessPath(target)
+		variable := copyAt(node)
 		if used[node] || variable == nil || told[variable] || node.Span.Source.Dependency || variable.Location != "memory" {
 			continue
 		}
 		c := rule.Candidate{Kind: "copy", Strength: rule.Textbook, Event: &write.Event, Variable: origin.Variable}
 		c.Drop(facts.When(isView(write.Entry), "a view has nothing to store"), facts.When(escapes(variable, node), "the copy is handed on afterwards"),
 			facts.When(slices.ContainsFunc(origin.Writes, func(stored *evm.Write) bool {
-				return stored.Entry == write.Entry && !stored.Conditions.Contradicts(write.Conditions)
+				if stored.Entry != write.Entry {
+					return false
+				}
+				isTooEarly := stored.Value.Bare() == write.Previous.Bare() && stored.Precedes(&write.Event)
+				return !isTooEarly && !stored.Conditions.Contradicts(write.Conditions)
 			}), "the same call also writes %s", origin))
+		if d.guardsPayout(write, origin) {
+			c.Severity = diag.Error
+		}
 		c.Position, c.Related = rule.Place(&write.Event, rule.Innermost, "")
 		c.Related = append(c.Related, rule.Step{Span: variable.NameSpan, Message: "this is a copy in memory"})
 		c.Message = facts.Sentence("`%s` is a copy in memory, and is never written back. %s keeps its old value after %s, and whoever relies on the change loses.", variable.Name, nameOf(origin), write.Entry)
 		told[variable] = c.Dropped == ""
 		d.Report(c)
 	}
+}
+
+// guardsPayout reports whether the lost change was to keep an outsider from being paid again.
+func (d detector) guardsPayout(write *evm.CopyWrite, origin *evm.Place) bool {
+	return d.Privileged(&write.Event) == "" && len(origin.Keys) > 0 && slices.ContainsFunc(write.Entry.Calls, func(call *evm.Call) bool {
+		payment, pays := facts.PaymentOf(call)
+		isUsedUp := write.Value.Op == evm.Const || write.Value.Bare().Op == evm.Sub
+		return pays && payment.From == nil && isUsedUp && (payment.Amount.Reads(origin.Variable) || d.Consults(&call.Event, func(l facts.Literal) bool {
+			return l.Value.Reads(origin.Variable)
+		}))
+	})
 }
 
 // originOf returns the storage that the overwritten part of a copy came from, or nil.
@@ -73,31 +91,43 @@ func isView(entry *evm.Entry) bool {
 
 // isUsed reports whether the new value is read for more than an event.
 func isUsed(write *evm.CopyWrite) bool {
-	entry, value := write.Entry, write.Value
-	if !write.IsRead() || value.Bare().Op != evm.Add && value.Bare().Op != evm.Sub {
+	change := write.Syntax()
+	variable := copyAt(change)
+	if !write.IsRead() || variable == nil || !strings.Contains(cmp.Or(variable.InitialValue(), variable).Type, " storage") {
 		return write.IsRead()
 	}
-	value = value.Bare()
-	holds := func(other *evm.Term) bool { return other.Contains(value) }
-	isLogged := slices.ContainsFunc(entry.Logs, func(log *evm.Log) bool { return slices.ContainsFunc(log.Data, holds) })
-	return !isLogged || facts.Repeats(&write.Event) || slices.ContainsFunc(facts.Outcomes(entry), holds) || facts.TestedBy(entry, value) != nil ||
-		slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return holds(call.Data) })
+	return mentionedAfter(variable, change, func(use *solc.Node) bool {
+		for use.Role == "baseExpression" || use.Parent.Kind == "MemberAccess" {
+			use = use.Parent
+		}
+		isOverwritten := use.Role == "leftHandSide" && use.Parent.Parent.Kind == "ExpressionStatement"
+		return !isOverwritten
+	})
+}
+
+// copyAt returns the variable of which an assignment changes a part.
+func copyAt(change *solc.Node) *solc.Node {
+	variable, _ := evm.AccessPath(cmp.Or(change.Child("leftHandSide"), change.Child("subExpression")))
+	return variable
 }
 
 // escapes reports whether a copy may be used as a whole after a change to it, which the interpreter cannot always follow.
 func escapes(variable, change *solc.Node) bool {
-	if variable.Parent.Role == "returnParameters" {
-		return true
-	}
+	return variable.Parent.Role == "returnParameters" || mentionedAfter(variable, change, func(use *solc.Node) bool {
+		isMember := use.Parent.Kind == "MemberAccess" && (use.Parent.Declaration == nil || use.Parent.Declaration.Kind == "VariableDeclaration")
+		return use.Role != "baseExpression" && !isMember
+	})
+}
+
+// mentionedAfter reports whether a use of a variable that can follow a change matches. Events do not count, and all assembly does.
+func mentionedAfter(variable, change *solc.Node, matches func(use *solc.Node) bool) bool {
+	loops := []string{"ForStatement", "WhileStatement", "DoWhileStatement"}
 	from := change.Span.End
-	for loop := change.Enclosing("ForStatement", "WhileStatement", "DoWhileStatement"); loop != nil && !loop.Span.Contains(variable.Span); {
-		from, loop = loop.Span.Start, loop.Parent.Enclosing("ForStatement", "WhileStatement", "DoWhileStatement")
+	for loop := change.Enclosing(loops...); loop != nil && !loop.Span.Contains(variable.Span); loop = loop.Parent.Enclosing(loops...) {
+		from = loop.Span.Start
 	}
 	return change.Enclosing("FunctionDefinition", "ModifierDefinition").Has(func(node *solc.Node) bool {
-		if node.Span.Start < from || node.Kind != "InlineAssembly" && node.Declaration != variable {
-			return false
-		}
-		isPart := node.Role == "baseExpression" || node.Parent.Kind == "MemberAccess" && (node.Parent.Declaration == nil || node.Parent.Declaration.Kind == "VariableDeclaration")
-		return !isPart && node.Enclosing("EmitStatement") == nil
+		isUse := node.Declaration == variable && node.Enclosing("EmitStatement") == nil && matches(node)
+		return node.Span.Start >= from && (isUse || node.Kind == "InlineAssembly")
 	})
 }

@@ -19,7 +19,7 @@ var page string
 // Rule is stale-state.
 var Rule = &rule.Rule{
 	Name: "stale-state", Page: page, Severity: diag.Warning,
-	Kinds:   []string{"same-entry"},
+	Kinds:   []string{"same-entry", "duplicates"},
 	Find:    find,
 	Repairs: []fix.Proposer{refuseSameKey},
 }
@@ -29,6 +29,7 @@ type detector struct{ *rule.Pass }
 func find(p *rule.Pass) {
 	d := detector{p}
 	for _, entry := range d.External {
+		d.checkLists(entry)
 		steps := map[*evm.Variable][]*evm.Write{}
 		for _, write := range entry.Writes {
 			if len(write.Keys) == 0 || facts.TrendOf(write) < facts.Raised {

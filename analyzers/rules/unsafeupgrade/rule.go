@@ -36,14 +36,11 @@ func find(p *rule.Pass) {
 		d.checkRepeat(entry)
 	}
 	gates := d.Gates()
-	if len(gates) == 0 {
-		return
-	}
 	for _, gate := range gates {
 		d.checkOpen(gate)
 	}
 	if d.Upgradeable() != "" && d.IsDeployable() && !d.HasHeir() {
-		d.checkConstructor(gates[0].Entry)
+		d.checkConstructor(gates)
 		d.checkAdmins(gates)
 	}
 }

@@ -9,20 +9,20 @@ import (
 )
 
 // checkConstructor reports storage that only the constructor or a declaration fills. A proxy never sees it.
-func (d detector) checkConstructor(initializer *evm.Entry) {
+func (d detector) checkConstructor(gates []*evm.Write) {
 	for _, entry := range d.Entries {
 		if entry.Kind != evm.Constructor {
 			continue
 		}
 		for _, write := range entry.Writes {
 			reader := slices.IndexFunc(write.Reads, func(read *evm.Read) bool { return read.Entry.Kind == evm.External })
-			if write.Value.Is(0) || reader < 0 || slices.ContainsFunc(d.Gates(), func(gate *evm.Write) bool { return gate.Address == write.Address }) {
+			if write.Value.Is(0) || reader < 0 || slices.ContainsFunc(gates, func(gate *evm.Write) bool { return gate.Variable == write.Variable }) {
 				continue
 			}
 			c := rule.Candidate{Kind: "constructor-state", Strength: rule.Likely, Event: &write.Event, Variable: write.Variable}
 			c.Position, c.Related = rule.Place(&write.Event, 0, "set for the implementation alone")
 			c.Related = append(c.Related, rule.StepAt(&write.Reads[reader].Event, "a proxy reads zero here"))
-			c.Message = facts.Sentence("%s is set when the implementation is deployed, and %s does not set it. Every proxy's users get zero in its place.", write, initializer)
+			c.Message = facts.Sentence("%s is set when the implementation is deployed, and no initializer sets it. Every proxy's users get zero in its place.", write)
 			c.Drop(facts.When(slices.ContainsFunc(write.Writes, d.isSetUp), "an initializer sets it too"), facts.When(d.worksFromZero(write), "the lock also works from zero"),
 				facts.When(write.Bits <= facts.FlagBits && d.isBrake(write), "it only keeps the implementation itself from being used"))
 			d.Report(c)
@@ -31,7 +31,7 @@ func (d detector) checkConstructor(initializer *evm.Entry) {
 }
 
 func (d detector) isSetUp(write *evm.Write) bool {
-	return write.Entry.Kind == evm.Internal || write.Entry.Kind == evm.External && d.Gate(&write.Event) != nil
+	return !write.Value.Is(0) && (write.Entry.Kind == evm.Internal || write.Entry.Kind == evm.External && d.Gate(&write.Event) != nil)
 }
 
 // worksFromZero reports whether a variable is a lock that only refuses the value which it has while it is held.
@@ -55,7 +55,7 @@ func (d detector) isBrake(flag *evm.Write) bool {
 // checkAdmins reports a check of the caller that nobody can ever pass, since the initializer appoints no one.
 func (d detector) checkAdmins(gates []*evm.Write) {
 	// A later version's initializer builds on what the first one set.
-	i := slices.IndexFunc(gates, func(gate *evm.Write) bool { return gate.Value.Is(1) })
+	i := slices.IndexFunc(gates, func(gate *evm.Write) bool { return gate.Value.Is(1) && d.IsVersioned(gate) })
 	if i < 0 || slices.ContainsFunc(gates[i].Entry.Calls, (*evm.Call).IsDelegate) {
 		return
 	}
@@ -68,7 +68,10 @@ func (d detector) checkAdmins(gates []*evm.Write) {
 		c := rule.Candidate{Kind: "missing-init", Strength: rule.Likely, Event: &gates[i].Event, Variable: guard.Place.Variable, Position: rule.PlaceOnName(initializer)}
 		c.Related = []rule.Step{{Span: rule.PlaceOnName(entry).Span, Message: facts.Sentence("only %s may call this", guard.Place)}}
 		c.Message = facts.Sentence("%s does not set %s, and nothing else can. Nobody will ever be able to call %s.", initializer, guard.Place, entry)
-		c.Drop(facts.When(len(guard.Place.Writes) == 0, "another contract that shares the storage sets it"), facts.When(d.Privileged(&gates[i].Event) != "" && d.Guard(&gates[i].Event).Place != nil, "the initializer itself needs an admin from an earlier version"))
+		if d.Guard(&gates[i].Event).Place != nil {
+			c.Message = facts.Sentence("%s checks its caller against %s, which nothing can set before it has run. No proxy can ever be initialized.", initializer, guard.Place)
+		}
+		c.Drop(facts.When(len(guard.Place.Writes) == 0, "another contract that shares the storage sets it"))
 		d.Report(c)
 		return
 	}

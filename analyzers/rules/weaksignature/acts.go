@@ -38,7 +38,13 @@ func (o *order) findActs() (acts []act) {
 			return subtracted != nil && other.Entry != write.Entry
 		})
 		switch role := o.RoleOf(write.Variable); {
-		case len(write.Keys) == 0 || write.Conditions.Contradicts(o.Conditions):
+		case write.Conditions.Contradicts(o.Conditions):
+		case len(write.Keys) == 0:
+			if facts.IsInput(write.Value) && (role.Admits != nil || role.Directs != nil) && !o.expires() {
+				acts = append(acts, act{&write.Event, facts.Sentence("have %s set back to that value", write), []*evm.Term{write.Value}, false})
+			}
+		case write.Value.Is(1) && role.Admits != nil && o.isRevoked(write) && !o.expires():
+			acts = append(acts, act{&write.Event, facts.Sentence("undo a removal from %s", write), write.Keys, false})
 		case added != nil && (role.IsHoldings || role.IsBalance):
 			acts = append(acts, act{&write.Event, facts.Sentence("have %s credited", write), append([]*evm.Term{added}, write.Keys...), true})
 		case facts.IsInput(write.Value) && len(write.Keys) == 2 && isSpentElsewhere:
@@ -46,6 +52,17 @@ func (o *order) findActs() (acts []act) {
 		}
 	}
 	return acts
+}
+
+// expires reports whether the time is held against something that is signed.
+func (o *order) expires() bool {
+	return slices.ContainsFunc(o.tests(), func(l facts.Literal) bool { return l.Value.From(evm.FromClock) && o.Touches(l.Value) })
+}
+
+func (o *order) isRevoked(grant *evm.Write) bool {
+	return slices.ContainsFunc(grant.Writes, func(other *evm.Write) bool {
+		return other.Entry != grant.Entry && other.Value.Is(0) && other.Entry.Kind == evm.External && o.Access(&other.Event).IsPrivileged()
+	})
 }
 
 // callerPays says that the signature is a permission or a quote for the caller's own business.

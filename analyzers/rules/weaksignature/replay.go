@@ -18,10 +18,10 @@ func (o *order) isMark(write *evm.Write) bool {
 	if role := o.RoleOf(write.Variable); (role.IsHoldings || role.IsBalance) && facts.StepOf(write) != nil && !o.Digest.Reads(write.Variable) {
 		return o.isCapped(write)
 	}
-	if o.Reads(write.Variable) {
+	if o.Reads(write.Place) {
 		return true
 	}
-	isKeyed := len(write.Keys) > 0
+	isKeyed := len(write.Keys) > 0 && !facts.IsFreshEntry(write)
 	if write.KeyedBy(evm.FromCaller) && !o.bindsCaller() {
 		return false
 	}
@@ -31,7 +31,7 @@ func (o *order) isMark(write *evm.Write) bool {
 	for _, l := range o.tests() {
 		isOfUse := isKeyed || facts.StepOf(write) == nil || o.isComparedWithSigned(l, write.Variable)
 		isCooldown := write.Value.From(evm.FromClock) && l.Value.From(evm.FromClock) && !o.Touches(l.Value)
-		if isOfUse && !isCooldown && !facts.IsOverflowCheck(l.Value) && l.Value.Reads(write.Variable) && o.Hinders(write, l.Value, isFree) {
+		if isOfUse && !isCooldown && !facts.IsOverflowCheck(l.Value) && facts.HasPlace(l.Value, facts.Sharing(write.Place)) && o.Hinders(write, l.Value, isFree) {
 			return true
 		}
 	}
@@ -55,7 +55,10 @@ func (o *order) bindsCaller() bool {
 func (o *order) isCapped(write *evm.Write) bool {
 	return facts.TrendOf(write) == facts.Raised && o.Consults(&write.Event, func(l facts.Literal) bool {
 		order, isOrder := l.Ordering()
-		isLimit := isOrder && facts.HasPlace(order.Low, write.Same) && !facts.HasPlace(order.High, write.Same) || !l.Holds && facts.HasPlace(l.Value, write.Same) && !isOrder
+		reads := func(value *evm.Term) bool {
+			return facts.HasPlace(value, func(place *evm.Place) bool { return place.Same(write.Place) || place.Address == write.Address })
+		}
+		isLimit := isOrder && reads(order.Low) && !reads(order.High) || !isOrder && !l.Holds && reads(l.Value)
 		return isLimit && !facts.IsOverflowCheck(l.Value)
 	})
 }

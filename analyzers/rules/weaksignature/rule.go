@@ -18,7 +18,7 @@ var page string
 // Rule is weak-signature.
 var Rule = &rule.Rule{
 	Name: "weak-signature", Page: page, Severity: diag.Warning,
-	Kinds:   []string{"replay", "malleable", "unsigned", "zero-signer", "domain"},
+	Kinds:   []string{"replay", "malleable", "unsigned", "quorum", "zero-signer", "domain"},
 	Find:    find,
 	Repairs: []fix.Proposer{refuseZero},
 }
@@ -47,7 +47,7 @@ func find(p *rule.Pass) {
 			o.marks, o.acts = o.findMarks(), o.findActs()
 			// A signature has one finding: its gravest.
 			var worst *rule.Candidate
-			for _, c := range []*rule.Candidate{o.replay(), o.malleable(), o.unsigned(), o.zeroSigner(), o.domain()} {
+			for _, c := range []*rule.Candidate{o.quorum(), o.replay(), o.malleable(), o.unsigned(), o.zeroSigner(), o.domain()} {
 				if c == nil {
 					continue
 				}

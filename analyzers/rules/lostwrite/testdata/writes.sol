@@ -23,7 +23,7 @@ contract Stakes {
     address private immutable admin = msg.sender;
     mapping(address => Stake) private stakes;
     mapping(uint256 => Set) private sets;
-    uint256[3] private limits;
+    mapping(address => Stake) private limits;
     uint256 private total;
     uint256 private fees;
     bool private done;
@@ -42,12 +42,26 @@ contract Stakes {
         emit Changed(stake.amount);
     }
 
-    function raiseLimit() external {
-        bump(limits);
+    function refund() external {
+        Stake memory stake = stakes[msg.sender];
+        require(!stake.closed);
+        stake.closed = true; // want error
+        payable(msg.sender).transfer(stake.amount);
     }
 
-    function bump(uint256[3] memory copy) private pure {
-        copy[0] += 1; // want
+    function storedTooEarly(uint256 amount) external {
+        Stake memory stake = stakes[msg.sender];
+        stake.amount += amount;
+        stakes[msg.sender] = stake;
+        stake.debt = amount; // want warning
+    }
+
+    function raiseLimit() external {
+        bump(limits[msg.sender]);
+    }
+
+    function bump(Stake memory copy) private pure {
+        copy.amount += 1; // want
     }
 
     function writtenBack(uint256 amount) external {

@@ -56,6 +56,12 @@ contract Rewards {
         coin.transfer(msg.sender, coin.balanceOf(address(this)) * stakes[msg.sender].amount / staked);
     }
 
+    function marksAnother(address to) external {
+        require(!claimed[msg.sender]);
+        claimed[to] = true;
+        coin.transfer(to, stakes[msg.sender].amount / 10); // want error
+    }
+
     function drop(uint256 amount, bytes32[] calldata proof) external {
         require(rootOf(keccak256(abi.encode(msg.sender, amount)), proof) == root);
         coin.transfer(msg.sender, amount); // want error "whoever may claim it once"

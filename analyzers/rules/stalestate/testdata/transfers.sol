@@ -66,3 +66,43 @@ contract Points {
         items[id][msg.sender] -= amount;
     }
 }
+
+contract Tickets {
+    mapping(uint256 => address) private holders;
+    mapping(uint256 => bool) private cashed;
+
+    function buy(uint256 id) external payable {
+        require(msg.value == 1 ether && holders[id] == address(0));
+        holders[id] = msg.sender;
+    }
+
+    function cash(uint256[] calldata ids) external {
+        uint256 due;
+        for (uint256 i = 0; i < ids.length; i++) {
+            require(holders[ids[i]] == msg.sender && !cashed[ids[i]]); // want error "list one entry many times"
+            due += 1 ether;
+        }
+        for (uint256 i = 0; i < ids.length; i++) cashed[ids[i]] = true;
+        payable(msg.sender).transfer(due);
+    }
+
+    function cashInOrder(uint256[] calldata ids) external {
+        uint256 due;
+        for (uint256 i = 0; i < ids.length; i++) {
+            require(holders[ids[i]] == msg.sender && !cashed[ids[i]] && (i == 0 || ids[i - 1] < ids[i]));
+            due += 1 ether;
+        }
+        for (uint256 i = 0; i < ids.length; i++) cashed[ids[i]] = true;
+        payable(msg.sender).transfer(due);
+    }
+
+    function cashAtOnce(uint256[] calldata ids) external {
+        uint256 due;
+        for (uint256 i = 0; i < ids.length; i++) {
+            require(holders[ids[i]] == msg.sender && !cashed[ids[i]]);
+            cashed[ids[i]] = true;
+            due += 1 ether;
+        }
+        payable(msg.sender).transfer(due);
+    }
+}

@@ -152,3 +152,16 @@ contract Renounced {
         owner = address(0);
     }
 }
+
+abstract contract OwnedByDeployer {
+    address private deployer = msg.sender; // want "`deployer` is set when the implementation is deployed"
+
+    function renounce() external {
+        require(msg.sender == deployer);
+        deployer = address(0);
+    }
+}
+
+contract MixesBases is Once, OwnedByDeployer {
+    function initialize() external once {}
+}

@@ -193,3 +193,62 @@ contract Separated is Signed {
         coin.transfer(to, amount);
     }
 }
+
+contract Council is Signed {
+    mapping(address => bool) private members;
+    uint256 private nonce;
+
+    constructor() {
+        members[msg.sender] = true;
+    }
+
+    function anyNumber(address to, uint256 amount, bytes[] calldata proofs) external {
+        bytes32 digest = here(keccak256(abi.encode(to, amount, nonce++)));
+        for (uint256 i = 0; i < proofs.length; i++) {
+            require(members[Recovery.signerOf(digest, proofs[i])]); // want error "an empty list"
+        }
+        coin.transfer(to, amount);
+    }
+
+    function anyThree(address to, uint256 amount, bytes[] calldata proofs) external {
+        bytes32 digest = here(keccak256(abi.encode(to, amount, nonce++)));
+        uint256 votes;
+        for (uint256 i = 0; i < proofs.length; i++) {
+            if (members[Recovery.signerOf(digest, proofs[i])]) votes++; // want warning "different signers"
+        }
+        require(votes >= 3);
+        coin.transfer(to, amount);
+    }
+
+    function threeInOrder(address to, uint256 amount, bytes[] calldata proofs) external {
+        bytes32 digest = here(keccak256(abi.encode(to, amount, nonce++)));
+        require(proofs.length >= 3);
+        address last;
+        for (uint256 i = 0; i < proofs.length; i++) {
+            address signer = Recovery.signerOf(digest, proofs[i]);
+            require(members[signer] && signer > last);
+            last = signer;
+        }
+        coin.transfer(to, amount);
+    }
+}
+
+contract Admissions is Signed {
+    mapping(address => bool) private admitted;
+    uint256 public visits;
+
+    function admit(bytes calldata proof) external {
+        require(Recovery.signerOf(here(keccak256(abi.encode(msg.sender))), proof) == issuer); // want warning "undo a removal"
+        admitted[msg.sender] = true;
+    }
+
+    function expel(address account) external {
+        require(msg.sender == issuer);
+        admitted[account] = false;
+    }
+
+    function visit() external {
+        require(admitted[msg.sender]);
+        visits++;
+    }
+}
