@@ -55,12 +55,19 @@ func (s *Spot) asksPoolsBalance(call *evm.Call) bool {
 	if IsThis(holder) || IsSender(holder) {
 		return false
 	}
-	return s.pools.Has(holder, s.entry) || slices.ContainsFunc(s.entry.Calls, func(other *evm.Call) bool {
-		if other.Selector == standards.BalanceOfSelector {
-			return !IsSameValue(other.Target, call.Target) && IsSameValue(Argument(other, standards.Account), holder)
-		}
-		return Does(other, standards.Supply) && IsSameValue(other.Target, holder)
-	}) || !holder.From(evm.FromInput) && slices.ContainsFunc(s.entry.Reads, func(read *evm.Read) bool {
+	asksSupply := func(token *evm.Term) bool {
+		return slices.ContainsFunc(s.entry.Calls, func(other *evm.Call) bool { return Does(other, standards.Supply) && IsSameValue(other.Target, token) })
+	}
+	switch {
+	case s.pools.Has(holder, s.entry):
+		return true
+	case asksSupply(call.Target):
+		// This is some holder's share of that token.
+		return false
+	}
+	return asksSupply(holder) || slices.ContainsFunc(s.entry.Calls, func(other *evm.Call) bool {
+		return other.Selector == standards.BalanceOfSelector && !IsSameValue(other.Target, call.Target) && IsSameValue(Argument(other, standards.Account), holder)
+	}) || !holder.From(evm.FromInput|evm.FromLoop) && slices.ContainsFunc(s.entry.Reads, func(read *evm.Read) bool {
 		return HasKey(read.Place, holder) && s.contract.RoleOf(read.Variable).IsBalance
 	})
 }

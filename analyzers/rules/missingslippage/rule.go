@@ -77,7 +77,7 @@ func (d detector) judge(trade *evm.Call, bounds []bound) {
 
 // sellsOwnTokens reports whether a token trades what it holds of itself, or buys itself back, in the course of a transfer or for its admin.
 func (d detector) sellsOwnTokens(trade *evm.Call) bool {
-	isOwn := slices.ContainsFunc(facts.InRole(trade, standards.Token), func(token *evm.Term) bool { return token.From(evm.FromThis) })
+	isOwn := trade.Entry.Kind == evm.Internal || slices.ContainsFunc(facts.InRole(trade, standards.Token), func(token *evm.Term) bool { return token.From(evm.FromThis) })
 	isInTransfer := func(call *evm.Call) bool { return d.Token.FlowOf(call.Entry) != nil }
 	isPaidFor := func(r facts.Receipt) bool { return r.Debit == nil && facts.IsSender(r.Payer) }
 	return d.Token != nil && (isInTransfer(trade) || slices.ContainsFunc(facts.Twins(trade), isInTransfer) || isOwn && !slices.ContainsFunc(d.Receipts(trade.Entry), isPaidFor))
@@ -90,8 +90,10 @@ func (d detector) harmless(trade *evm.Call) facts.Reason {
 		return facts.Does(call, standards.CreatePool) && call.Dominates(&trade.Event)
 	})
 	switch {
-	case isFirst, trade.Entry.Kind == evm.Constructor && facts.Does(trade, standards.Liquidity):
+	case isFirst:
 		return "the pool is new, so this sets its price"
+	case trade.Entry.Kind == evm.Constructor:
+		return "it is part of the deployment"
 	case len(amounts) > 0 && !trade.SendsEther() && !slices.ContainsFunc(amounts, func(amount *evm.Term) bool { return !amount.Is(0) }):
 		return "nothing is traded"
 	case facts.Implements(trade.Entry, standards.Callback):

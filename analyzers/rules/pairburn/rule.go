@@ -9,6 +9,8 @@ import (
 	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
+	"solward/analyzers/facts/token"
+	"solward/analyzers/link"
 	"solward/analyzers/rule"
 	"solward/analyzers/standards"
 )
@@ -25,14 +27,15 @@ var Rule = &rule.Rule{
 
 type detector struct {
 	*rule.Pass
-	pools *facts.Pools
+	pools  *facts.Pools
+	firsts rule.Firsts
 }
 
 func find(p *rule.Pass) {
-	d := detector{p, p.Pools()}
+	d := detector{p, p.Pools(), rule.Firsts{}}
 	for _, entry := range p.External {
 		for _, write := range entry.Writes {
-			if p.Token != nil && len(write.Keys) == 1 && d.lowers(write) && d.isPool(write.Keys[0], &write.Event) {
+			if p.Token != nil && len(write.Keys) == 1 && d.lowers(write) && d.isOutsideTrade(write) {
 				d.report("ledger", &write.Event, write.Keys[0], cmp.Or(facts.StepOf(write), write.Value))
 			}
 		}
@@ -44,26 +47,51 @@ func find(p *rule.Pass) {
 	}
 }
 
-// lowers reports whether a write takes from a balance, or puts a fraction of it in its place.
+// lowers reports whether a write takes from a balance, or puts a fraction of it or a constant in its place.
 func (d detector) lowers(write *evm.Write) bool {
-	return d.Token.IsDebit(write) || d.Token.Balances[write.Variable] && facts.IsQuotient(facts.Plain(write.Value)) && write.Value.Reads(write.Variable)
+	value := facts.Plain(write.Value)
+	return d.Token.IsDebit(write) || d.Token.Balances[write.Variable] && (value.Op == evm.Const || facts.IsQuotient(value) && value.Reads(write.Variable))
 }
 
-// isPool reports whether an account is a pool that did not itself send the tokens.
-func (d detector) isPool(account *evm.Term, event *evm.Event) bool {
-	if facts.IsSender(account) {
+// isOutsideTrade reports whether a debit is a pool's, and is not just what that pool sends.
+func (d detector) isOutsideTrade(debit *evm.Write) bool {
+	account, flow := debit.Keys[0], d.Token.FlowOf(debit.Entry)
+	isParty := facts.IsSender(account) || facts.IsInput(account)
+	switch {
+	case flow != nil && isParty && flow.IsSender(account):
+		return d.isSurcharge(flow, debit)
+	case syncAfter(&debit.Event, account) != nil:
+		return true
+	case flow != nil && isParty:
+		return singledOut(&debit.Event, flow.IsRecipient) != nil
+	case isParty || facts.IsThis(account):
 		return false
 	}
-	if flow := d.Token.FlowOf(event.Entry); flow != nil && facts.IsInput(account) {
-		return flow.IsRecipient(account) && (syncAfter(event, account) != nil || d.equalsPool(account, event))
-	}
-	return !facts.IsInput(account) && d.pools.Has(account, event.Entry) || syncAfter(event, account) != nil
+	return d.pools.Has(account, debit.Entry) || flow != nil && facts.IsSameValue(singledOut(&debit.Event, flow.IsRecipient), account)
 }
 
-func (d detector) equalsPool(account *evm.Term, event *evm.Event) bool {
-	return slices.ContainsFunc(facts.EnclosingTests(event), func(l facts.Literal) bool {
-		other := l.Equates(func(side *evm.Term) bool { return facts.IsSameValue(side, account) })
-		return other != nil && d.pools.Has(other, event.Entry)
+// singledOut returns the stored account that a party must be for an event to happen, or the list that it must be on. Else it is nil.
+func singledOut(event *evm.Event, isParty func(*evm.Term) bool) *evm.Term {
+	for _, l := range facts.EnclosingTests(event) {
+		if other := l.Equates(isParty); other != nil && (other.Bare().Op == evm.Stored || other.Bare().Op == evm.Immutable) {
+			return other
+		}
+		if l.Holds && l.Value.Op == evm.Stored && l.Value.Bits <= facts.FlagBits && slices.ContainsFunc(l.Value.Place.Keys, isParty) {
+			return l.Value
+		}
+	}
+	return nil
+}
+
+// isSurcharge matches a share of a purchase that the pool loses on top of the whole amount. Its skim makes such a transfer for free.
+func (d detector) isSurcharge(flow *token.Flow, debit *evm.Write) bool {
+	taken, pool := facts.StepOf(debit), singledOut(&debit.Event, flow.IsSender)
+	if taken == nil || pool == nil || !facts.IsQuotient(facts.Plain(taken)) || !d.pools.Has(pool, debit.Entry) {
+		return false
+	}
+	return slices.ContainsFunc(flow.Writes, func(whole *evm.Write) bool {
+		_, amount := whole.Change()
+		return whole.Same(debit.Place) && facts.IsInput(amount) && facts.GoesWith(&debit.Event, &whole.Event)
 	})
 }
 
@@ -99,13 +127,23 @@ func (d detector) report(kind string, event *evm.Event, pool, amount *evm.Term) 
 		c.Strength, c.Severity = rule.Likely, diag.Warning
 		harm = "Whoever buys just before that and sells just after takes the rise from the liquidity providers."
 	}
-	c.Drop(d.Privileged(event), facts.When(amount.Is(0), "nothing is taken"), facts.When(d.isSender(event, pool), "the pool is the sender, so this is a trade"),
-		facts.When(d.isTaxInTransit(event, pool, amount), "it is a share of what the same call has just credited to the pool"))
+	c.Drop(
+		facts.When(d.isSender(event, pool), "the pool is the sender, so this is a trade"),
+		facts.When(d.isTaxInTransit(event, pool, amount), "it is a share of what the same call has just credited to the pool"),
+	)
 	c.Position, c.Related = rule.Place(event, depth, "lowers the pool's balance")
 	if sync != nil {
 		c.Related = append(c.Related, rule.Step{Span: rule.Statement(c.Cause), Message: "the pool takes on the new price"})
 	}
-	c.Message = facts.Sentence("Anyone who calls %s takes tokens out of the pool's balance outside a trade, which raises their price. %s", event.Entry, harm)
+	const message = "Anyone who calls %s takes tokens out of the pool's balance outside a trade, which raises their price. %s"
+	if reason := d.Privileged(event); reason != "" {
+		driven := c
+		driven.Premise, driven.Message = d.On(link.IsDriven, event.Entry), facts.Sentence(message, link.Sibling, harm)
+		d.Suspect(driven)
+		c.Drop(reason)
+	}
+	c.Message = facts.Sentence(message, event.Entry, harm)
+	d.firsts.DropRepeat(&c)
 	d.Report(c)
 }
 
@@ -120,7 +158,7 @@ func (d detector) isPaced(event *evm.Event, amount *evm.Term) bool {
 
 // isSender reports whether the event needs the pool to be the account that a transfer is from, and takes the transfer's amount.
 func (d detector) isSender(event *evm.Event, pool *evm.Term) bool {
-	if d.Token == nil || d.Token.FlowOf(event.Entry) == nil || syncAfter(event, pool) != nil {
+	if d.Token == nil || d.Token.FlowOf(event.Entry) == nil || syncAfter(event, pool) != nil || d.Token.FlowOf(event.Entry).IsSender(pool) {
 		return false
 	}
 	return slices.ContainsFunc(facts.EnclosingTests(event), func(l facts.Literal) bool {
@@ -135,13 +173,13 @@ func (d detector) isTaxInTransit(event *evm.Event, pool, amount *evm.Term) bool 
 		return false
 	}
 	flow := d.Token.FlowOf(event.Entry)
-	return flow.HasAmount(amount) && slices.ContainsFunc(flow.Writes, func(credit *evm.Write) bool {
+	return !flow.IsSender(pool) && flow.HasAmount(amount) && slices.ContainsFunc(flow.Writes, func(credit *evm.Write) bool {
 		added, _ := credit.Change()
-		return added != nil && d.Token.Balances[credit.Variable] && flow.IsRecipient(credit.Keys[0]) && facts.IsInput(added) && credit.Precedes(event)
+		return added != nil && d.Token.Balances[credit.Variable] && flow.Holder(credit.Place) == token.Recipient && flow.HasAmount(added) && credit.Precedes(event)
 	})
 }
 
-// depthOfPool returns the innermost level of a trail that names the pool, since the helpers below it serve every account.
+// depthOfPool returns the innermost level of a trail that names the pool or tests for it, since the helpers below it serve every account.
 func depthOfPool(event *evm.Event, pool *evm.Term) int {
 	trail := event.Trail()
 	for depth, level := range slices.Backward(trail) {
@@ -150,6 +188,12 @@ func depthOfPool(event *evm.Event, pool *evm.Term) int {
 			if declared != nil && (declared == pool.Bare().Node || pool.Bare().Op == evm.Stored && declared.Parent.Kind == "ContractDefinition" && declared.Name == pool.Bare().Place.Name()) {
 				return depth
 			}
+		}
+	}
+	for condition := range event.Conditions.All() {
+		isAbout := condition.Term.Contains(pool) || facts.HasPlace(condition.Term, func(list *evm.Place) bool { return facts.HasKey(list, pool) })
+		if facts.IsDecision(condition) && isAbout {
+			return rule.PartingDepth(event, &condition.Branch.Event)
 		}
 	}
 	return len(trail)

@@ -12,7 +12,6 @@ import (
 	"solward/analyzers/fix"
 	"solward/analyzers/rule"
 	"solward/analyzers/standards"
-	"solward/solc"
 )
 
 //go:embed precision-loss.md
@@ -44,7 +43,8 @@ type search struct {
 	use  *evm.Event
 	fate string
 	// rates gathers the stored values that some entry point multiplies.
-	rates map[*evm.Variable]bool
+	rates  map[*evm.Variable]bool
+	firsts rule.Firsts
 }
 
 // A visit is a term with what happens to it on the way to its use.
@@ -56,9 +56,9 @@ type visit struct {
 }
 
 func find(p *rule.Pass) {
-	rates := map[*evm.Variable]bool{}
+	rates, firsts := map[*evm.Variable]bool{}, rule.Firsts{}
 	for _, entry := range p.Entries {
-		s := &search{Pass: p, entry: entry, seen: map[visit]bool{}, rates: rates}
+		s := &search{Pass: p, entry: entry, seen: map[visit]bool{}, rates: rates, firsts: firsts}
 		for _, use := range facts.Uses(entry) {
 			s.use, s.fate = use.Event, use.Describe()
 			s.walk(visit{term: use.Value})
@@ -135,7 +135,7 @@ func (s *search) judge(v visit) {
 	c.Drop(
 		facts.When(hasFactor(v.multiplier, divisor), "it rounds to a multiple on purpose"),
 		facts.When(isScaled(dividend) && !isCoarse(dividend, divisor) && (!magnifies(v.multiplier) || v.isDivided && !isScaledLate(dividend, divisor, v.multiplier)), "each step of the chain keeps its scale"),
-		facts.When(isPower(divisor), "it converts between the decimals of two tokens"),
+		facts.When(convertsDecimals(divisor), "it converts between the decimals of two tokens"),
 		facts.When(s.Token != nil && s.Token.IsScaled(dividend), "a reflecting token's inner unit has digits to spare"),
 		facts.When(isCount(dividend, divisor), "it counts whole periods or places, and no amount"),
 		facts.When(s.keepsRemainder(dividend, divisor), "the remainder is looked at too"),
@@ -143,87 +143,10 @@ func (s *search) judge(v visit) {
 	c.Position, c.Related = rule.Place(c.Event, outsideArithmetic(c.Event), "rounds down")
 	c.Related = append(c.Related, rule.Step{Span: rule.Statement(s.use), Message: "the product is used here"})
 	c.Message = facts.Sentence("This quotient is rounded down and then multiplied, so the dropped remainder is multiplied too. %s gets %s too low, down to zero for a small amount, and whoever is owed it loses.", s.entry, s.fate)
+	if c.Severity == "" {
+		s.firsts.DropRepeat(&c)
+	}
 	s.Report(c)
-}
-
-// isSpelled reports whether the source asks for a division, which is not so where the compiler finds an element or a field.
-func isSpelled(division *evm.Operation) bool {
-	node := division.Syntax()
-	return node != nil && (node.Operator == "/" || node.Operator == "/=" || node.Kind == "InlineAssembly" && isArithmetic(node.Enclosing("FunctionDefinition")))
-}
-
-// isScaled reports whether a dividend was multiplied first, so that the quotient has digits to spare.
-func isScaled(dividend *evm.Term) bool {
-	switch dividend = facts.Plain(dividend); dividend.Op {
-	case evm.Mul, evm.Shl, evm.Const:
-		return true
-	case evm.Add, evm.Sub, evm.Choice, evm.Carried:
-		return hasProduct(dividend, 0)
-	}
-	return facts.IsQuotient(dividend) && isScaled(dividend.Args[0])
-}
-
-func hasProduct(sum *evm.Term, depth int) bool {
-	const deepest = 4
-	sum = facts.Plain(sum)
-	isSum := sum.Op == evm.Add || sum.Op == evm.Sub || sum.Op == evm.Choice || sum.Op == evm.Carried
-	return sum.Op == evm.Mul || isSum && depth < deepest && slices.ContainsFunc(facts.Inflows(sum), func(part *evm.Term) bool { return hasProduct(part, depth+1) })
-}
-
-// isPower matches 10 ** n, for which newer compilers pick among several ways.
-func isPower(divisor *evm.Term) bool {
-	return slices.ContainsFunc(facts.Alternatives(divisor), func(way *evm.Term) bool { return way.Op == evm.Exp })
-}
-
-// isCoarse matches a ratio that is kept in percent or basis points.
-func isCoarse(dividend, divisor *evm.Term) bool {
-	return dividend.Op == evm.Mul && divisor.Op != evm.Const && divisor.Op != evm.Immutable && (dividend.Args[1].Is(100) || dividend.Args[1].Is(1000) || dividend.Args[1].Is(10_000)) && !isScaled(dividend.Args[0]) && facts.Plain(divisor).Op != evm.Sub
-}
-
-// isScaledLate matches a * b / c * UNIT / d, where the unit comes in only after the first quotient has lost its digits.
-func isScaledLate(dividend, divisor, multiplier *evm.Term) bool {
-	return multiplier.Op == evm.Const && divisor.Op != evm.Const && dividend.Op == evm.Mul && dividend.Args[1].Op != evm.Const && !isScaled(dividend.Args[0]) && !isScaled(dividend.Args[1])
-}
-
-// magnifies reports whether a multiplier is known to be large: a scale, or a number of seconds.
-func magnifies(multiplier *evm.Term) bool {
-	multiplier = multiplier.Bare()
-	return multiplier.Op == evm.Const && multiplier.Bits >= scaleBits || multiplier.Op == evm.Sub && multiplier.From(evm.FromClock)
-}
-
-// outsideArithmetic returns the depth of the innermost level of a trail that is not in a helper such as mulDiv.
-func outsideArithmetic(event *evm.Event) int {
-	trail := event.Trail()
-	depth := len(trail) - 1
-	for depth > 0 && isArithmetic(trail[depth].Owner()) {
-		depth--
-	}
-	return depth
-}
-
-// isArithmetic reports whether a function is a library's pure function of a few numbers, or a pure function of one statement.
-func isArithmetic(function *solc.Node) bool {
-	const mostOperands = 4
-	if function == nil || function.Mutability != "pure" || len(function.Child("parameters").All("parameters")) > mostOperands {
-		return false
-	}
-	return function.Parent.Variant != "contract" || len(function.Child("body").All("statements")) == 1
-}
-
-func isAmount(value *evm.Term) bool {
-	return value.Op == evm.Input || value.Op == evm.CallValue || facts.IsOwnBalance(value)
-}
-
-func hasFactor(product, divisor *evm.Term) bool {
-	return slices.ContainsFunc(facts.Factors(product), func(factor facts.Factor) bool { return facts.IsSameValue(factor.Term, divisor) }) || facts.IsSameValue(product, divisor)
-}
-
-// isCount matches a time or a narrow number that is divided into steps, and a division by a small constant or a power of two.
-func isCount(dividend, divisor *evm.Term) bool {
-	const narrowBits, smallBits, day = 64, 4, 86400
-	steps, isFixed := divisor.Small()
-	isStep := isFixed && (divisor.Bits <= smallBits || steps&(steps-1) == 0 || steps%3600 == 0 && steps <= 7*day)
-	return !isScaled(dividend) && (dividend.From(evm.FromClock|evm.FromHash) || divisor.From(evm.FromClock) && dividend.Op == evm.Sub || dividend.Bits <= narrowBits || isStep)
 }
 
 func (s *search) keepsRemainder(dividend, divisor *evm.Term) bool {

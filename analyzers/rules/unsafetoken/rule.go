@@ -25,12 +25,14 @@ var Rule = &rule.Rule{
 	Find:        find,
 }
 
-type detector struct{ *rule.Pass }
+type detector struct {
+	*rule.Pass
+	firsts rule.Firsts
+}
 
 func find(p *rule.Pass) {
-	d := detector{p}
+	d := detector{p, rule.Firsts{}}
 	for _, entry := range p.Entries {
-		isTold := false
 		for _, call := range entry.Calls {
 			if !facts.Does(call, standards.Transfer, standards.Approve) || facts.Known(call).Result(standards.Done) < 0 || !varies(call.Target) || isNonFungible(call) {
 				continue
@@ -47,7 +49,7 @@ func find(p *rule.Pass) {
 			if call.Selector == standards.TransferSelector {
 				d.judgeRecipient(call)
 			}
-			isTold = isTold || d.judgeResult(call)
+			d.judgeResult(call)
 		}
 	}
 }

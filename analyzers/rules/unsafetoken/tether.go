@@ -63,16 +63,16 @@ func isSpentInFull(approval *evm.Call, amount *evm.Term) bool {
 }
 
 // judgeResult reports a call that the compiler makes fail if the token returns nothing, as USDT does.
-func (d detector) judgeResult(call *evm.Call) (isReported bool) {
+func (d detector) judgeResult(call *evm.Call) {
 	if node := call.Syntax(); node == nil || node.Type != "bool" || !call.ResultUsed {
-		return false
+		return
 	}
 	c := rule.Candidate{Kind: "no-result", Strength: rule.Arguable, Event: &call.Event}
 	c.Drop(knownKind(call))
 	c.Position, c.Related = rule.Place(c.Event, rule.Innermost, "expects a bool")
 	c.Message = facts.Sentence("%s calls %s on one of many tokens and expects a bool back. USDT and BNB return nothing, so with them the call always fails.", call.Entry, call)
+	d.firsts.DropRepeat(&c)
 	d.Report(c)
-	return c.Dropped == ""
 }
 
 // judgeRecipient reports a payment to a stored outsider that other people's business has to wait for. USDC and USDT refuse some recipients.

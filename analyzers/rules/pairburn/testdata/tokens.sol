@@ -84,6 +84,22 @@ contract Hourly is Token {
     }
 }
 
+contract BeforeArrival is Token {
+    address private market;
+
+    function move(address from, address to, uint256 amount) internal override {
+        if (to == market) shift(market, address(0xdead), amount / 50); // want error
+        shift(from, to, amount);
+    }
+}
+
+contract OnTopOfPurchase is Token {
+    function move(address from, address to, uint256 amount) internal override {
+        shift(from, to, amount);
+        if (from == pair) balanceOf[from] -= amount / 10; // want error
+    }
+}
+
 contract Helper {
     Burnable private token;
     address private pair;

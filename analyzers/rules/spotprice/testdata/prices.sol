@@ -164,6 +164,11 @@ contract Sound is Market {
         for (uint256 i; i < 7; i++) guess = (guess + square / guess) / 2;
     }
 
+    function payDividend(address holder) external {
+        if (coin.balanceOf(holder) == 0) return;
+        cash.transfer(holder, 1e18 * Coin(address(pair)).balanceOf(holder) / pair.totalSupply());
+    }
+
     function grant(address to, uint256 dollars) external {
         require(msg.sender == owner);
         coin.transfer(to, dollars * 1e18 / ticker());
