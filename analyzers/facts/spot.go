@@ -136,6 +136,9 @@ func (s *Spot) workOut(value *evm.Term) (parts spotParts) {
 	case IsQuotient(value):
 		divisor := s.partsOf(value.Args[1])
 		return s.priced(s.partsOf(value.Args[0]).with(spotParts{divisor.below, divisor.above, divisor.prices}))
+	case value.Op == evm.Sub && value.Args[0].Bare().Op == evm.Result && s.partsOf(value.Args[0]).above != 0 && s.partsOf(value.Args[1]).above != 0:
+		// A balance less its reserve is what has just been paid in.
+		return spotParts{}
 	case value.Op == evm.Mul:
 		x, y := s.partsOf(value.Args[0]), s.partsOf(value.Args[1])
 		if parts = x.with(y); x.above&^supplyBit != 0 && y.above&^supplyBit != 0 {

@@ -93,6 +93,12 @@ func (d detector) judge(i issue) {
 		loss = "from nearly two shares to one, and takes a part of the deposit"
 	}
 	c.Position, c.Related = rule.Place(c.Event, rule.OutsideHelpers(c.Event), "rounds down")
+	if c.Inherited() && assets.Op == evm.Result {
+		// A library's vault leaves it to its heir to say what the assets are.
+		if position, _ := rule.Place(&assets.Call.Event, rule.Innermost, ""); !position.Inherited() {
+			c.Position, c.Related = position, []rule.Step{rule.StepAt(c.Event, "rounds down")}
+		}
+	}
 	c.Related = append(c.Related, rule.Step{Span: rule.Statement(i.Event), Message: "the shares are issued here"})
 	c.Message = facts.Sentence("%s prices new shares by %s. The first depositor buys one share and gives the vault so much that the next deposit rounds down %s.", i.Entry, source, loss)
 	d.Report(c)

@@ -11,6 +11,7 @@ import (
 	"solward/analyzers/link"
 	"solward/analyzers/rule"
 	"solward/analyzers/standards"
+	"solward/solc"
 )
 
 //go:embed spot-price.md
@@ -36,15 +37,34 @@ func find(p *rule.Pass) {
 		if spot == nil || entry.Kind == evm.Constructor {
 			continue
 		}
-		if d := (detector{p, spot, entry}); facts.Implements(entry, standards.Feed, standards.FreshFeed) {
+		switch d := (detector{p, spot, entry}); {
+		case facts.Implements(entry, standards.Feed, standards.FreshFeed), d.isAdapter():
 			d.findFeed()
-		} else if entry.ChangesState() {
+		case entry.ChangesState():
 			d.findAmounts()
 			d.findLimits()
-		} else {
+		default:
 			d.suspectOracle()
 		}
 	}
+}
+
+// isAdapter reports whether a view answers with one figure for an interface, in a contract that outsiders can do nothing else with.
+// Such a contract is only there to be asked by others.
+func (d detector) isAdapter() bool {
+	function := d.entry.Function
+	results := function.Child("returnParameters").All("parameters")
+	if d.entry.Kind != evm.External || len(results) != 1 || results[0].Location == "memory" || d.entry.ChangesState() {
+		return false
+	}
+	declares := func(base *solc.Node) bool {
+		return slices.ContainsFunc(base.Children, func(member *solc.Node) bool {
+			return member.Kind == "FunctionDefinition" && member.Abstract && member.Name == function.Name
+		})
+	}
+	return slices.ContainsFunc(d.Definition.Bases, declares) && !slices.ContainsFunc(d.External, func(entry *evm.Entry) bool {
+		return slices.ContainsFunc(entry.Calls, facts.Pays) && !d.EntryAccess(entry).IsPrivileged() || facts.Implements(entry, standards.SpotPrice, standards.Transfer)
+	})
 }
 
 // findFeed reports a contract that presents itself as an oracle. Its answer is what others lend against.
@@ -68,7 +88,6 @@ func (d detector) findAmounts() {
 		}
 		isCredit := isMint || use.Write != nil && len(use.Write.Keys) > 0 && !d.isTokensOwnMove(use.Write)
 		c.Drop(
-			d.Privileged(use.Event),
 			facts.When(isTraded && !isCredit && !d.isBesideTrade(use, uses), "it prepares a trade at that very price"),
 			facts.When(use.Call != nil && facts.Does(use.Call, standards.Approve, standards.Permit), "an approval moves nothing"),
 			facts.When(use.Write != nil && !d.isReadBack(use.Write), "nothing is computed from what is stored"),
@@ -146,7 +165,6 @@ func (d detector) findLimits() {
 		}
 		c := rule.Candidate{Kind: "limit", Strength: rule.Arguable, Cause: &each.Event}
 		c.Drop(
-			d.Privileged(&each.Event),
 			facts.When(d.Token != nil && d.Token.FlowOf(d.entry) != nil, "it only limits a transfer"),
 			facts.When(slices.ContainsFunc(facts.Uses(d.entry), func(use facts.Use) bool { return d.IsIn(use.Value) && d.trades(use) }), "it prepares a trade at that very price"),
 		)
@@ -168,8 +186,15 @@ func (d detector) suspectOracle() {
 	}
 }
 
+// report takes an admin for a contract of the project that anyone can drive, if there is one.
 func (d detector) report(c rule.Candidate, value *evm.Term, step, harm string) {
 	for _, form := range d.forms(c, value, step, harm) {
+		if reason := d.Privileged(c.Cause); reason != "" {
+			driven := form
+			driven.Premise, driven.Message = d.On(link.IsDriven, d.entry), form.Message+" Anyone gets there through "+link.Sibling+"."
+			d.Suspect(driven)
+			form.Drop(reason)
+		}
 		d.Report(form)
 	}
 }

@@ -123,6 +123,16 @@ contract ShareFeed is Market {
     }
 }
 
+interface Adapter {
+    function worth(uint256 amount) external view returns (uint256);
+}
+
+contract PoolAdapter is Market, Adapter {
+    function worth(uint256 amount) external view returns (uint256) {
+        return router.getAmountsOut(amount, path)[1]; // want warning "as a feed's answer"
+    }
+}
+
 contract Sound is Market {
     function ticker() public view returns (uint256) {
         (uint112 coins, uint112 dollars, ) = pair.getReserves();
