@@ -23,6 +23,7 @@ type Spot struct {
 	readings []*evm.Call
 	holders  []*evm.Term
 	known    map[*evm.Term]spotParts
+	checked  *Reason
 }
 
 // spotParts has a bit for each reading that multiplies a value, divides it, or is in it as a price.
@@ -210,37 +211,4 @@ func roleOf(answer *evm.Term) standards.Role {
 		return known.Results[answer.Index]
 	}
 	return ""
-}
-
-// Checked returns why the prices cannot be far off, if the entry point holds them against one that no trade moves.
-func (s *Spot) Checked() Reason {
-	if average := first(s.entry.Calls, func(call *evm.Call) bool { return Does(call, standards.AveragePrice) }); average != nil {
-		return Because("the pool's average is read too, in %s", average)
-	}
-	references := TraceOfResults(func(call *evm.Call) bool { return IsReference(call) || AsksUnknown(call) && !s.HasReading(call.Data) })
-	// What the caller's amount is worth may be held against a cap, which is no price.
-	stated := NewTrace(evm.FromInput|evm.FromCallValue, func(part *evm.Term) bool { return part.Op == evm.Input || part.Op == evm.CallValue })
-	for _, each := range Comparisons(s.entry) {
-		if !s.IsIn(each.Test) || s.ReadsPosition(each.Test) {
-			continue
-		}
-		// One side may be the distance between the two prices.
-		for _, factor := range append(Factors(each.Test.Args[0]), append(Factors(each.Test.Args[1]), Factor{Term: each.Test})...) {
-			for i := 0; i < 2 && (factor.Op == evm.Sub || factor.Term == each.Test); i++ {
-				if reference := references.Origin(factor.Args[i]); reference != nil && !s.IsIn(factor.Args[i]) && s.IsIn(factor.Args[1-i]) &&
-					(stated.Reaches(factor.Args[i]) || !stated.Reaches(factor.Args[1-i])) {
-					return Because("the price is compared with the answer of %s", reference.Call)
-				}
-			}
-		}
-	}
-	return ""
-}
-
-// ReadsPosition reports whether a value depends on what some account has put in or owes, here or in another contract.
-func (s *Spot) ReadsPosition(value *evm.Term) bool {
-	return HasPlace(value, func(place *evm.Place) bool { return len(place.Keys) > 0 && s.contract.IsOpen(place.Variable) }) ||
-		slices.ContainsFunc(CallsBehind(value), func(call *evm.Call) bool {
-			return Does(call, standards.Holdings) && !slices.Contains(s.readings, call) && Argument(call, standards.Account).From(evm.FromCaller|evm.FromInput)
-		})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"solward/analyzers/diag"
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
 	"solward/analyzers/rule"
@@ -15,6 +16,12 @@ type leg struct {
 	*evm.Event
 	// token is 0 for Ether.
 	amount, token *evm.Term
+}
+
+// A price says in words what sets the rate of such a trade, and how grave it is to have no limit on it.
+type price struct {
+	words string
+	grade diag.Severity
 }
 
 // findOwnTrade reports a function that sells to its caller at a price which moves, and gives the caller no say in it.
@@ -31,12 +38,12 @@ func (d detector) findOwnTrade(entry *evm.Entry) {
 			if paid.Event != nil && paid.Conditions.Contradicts(got.Conditions) || facts.IsSameValue(paid.token, got.token) {
 				continue
 			}
-			if price := movingPrice(paid.amount, got.amount); price != "" {
-				d.reportOwnTrade(paid, got, price+" decide what the caller gets, and takes no minimum")
+			if p := movingPrice(paid.amount, got.amount); p.words != "" {
+				d.reportOwnTrade(paid, got, p, "gets, and takes no minimum")
 				return
 			}
-			if price := movingPrice(got.amount, paid.amount); price != "" && paid.Event != nil {
-				d.reportOwnTrade(got, paid, price+" decide what the caller pays, and takes no maximum")
+			if p := movingPrice(got.amount, paid.amount); p.words != "" && paid.Event != nil {
+				d.reportOwnTrade(got, paid, p, "pays, and takes no maximum")
 				return
 			}
 		}
@@ -99,24 +106,29 @@ func (d detector) paidOut(entry *evm.Entry) (legs []leg) {
 }
 
 // movingPrice says what sets the rate between a stated amount and the one that is computed from it, if others' trades or a market move that.
-func movingPrice(given, priced *evm.Term) string {
+func movingPrice(given, priced *evm.Term) price {
 	if given = statedIn(given); given == nil || statedIn(priced) != nil {
-		return ""
+		return price{}
 	}
 	stated := facts.TraceOf(given)
 	if !stated.Reaches(priced) {
-		return ""
+		return price{}
 	}
 	for _, factor := range facts.Factors(priced) {
 		isReserve := factor.Op == evm.Add && factor.From(evm.FromStorage|evm.FromCall|evm.FromBalance)
 		if isReserve && factor.Division != nil && stated.Reaches(factor.Args[0]) != stated.Reaches(factor.Args[1]) {
-			return "a curve that every trade moves"
+			return price{"a curve that every trade moves", diag.Warning}
 		}
 	}
-	if rate := rateIn(priced, 0); rate != nil {
-		return facts.Sentence("the answer of %s", rate)
+	switch rate := rateIn(priced, 0); {
+	case rate == nil:
+		return price{}
+	case facts.IsReference(rate):
+		// No trade moves a feed.
+		return price{facts.Sentence("the answer of %s", rate), diag.Info}
+	default:
+		return price{facts.Sentence("the answer of %s", rate), diag.Warning}
 	}
-	return ""
 }
 
 // rateIn returns the call to a feed or an oracle whose answer an amount is proportional to, or nil. A fee may come off that amount.
@@ -142,8 +154,8 @@ func isOracle(call *evm.Call) bool {
 	return facts.AsksUnknown(call) && !call.IsDelegate()
 }
 
-func (d detector) reportOwnTrade(given, priced leg, fault string) {
-	c := rule.Candidate{Kind: "own-price", Strength: rule.Arguable, Event: priced.Event}
+func (d detector) reportOwnTrade(given, priced leg, p price, fault string) {
+	c := rule.Candidate{Kind: "own-price", Strength: rule.Arguable, Severity: p.grade, Event: priced.Event}
 	c.Drop(
 		facts.When(hasCallersLimit(priced.Entry, statedIn(given.amount), priced.amount), "the amount is checked against an argument"),
 		facts.When(facts.Implements(priced.Entry, standards.Deposit, standards.Withdraw), "the standard fixes the arguments, and leaves the check to a router"),
@@ -154,7 +166,7 @@ func (d detector) reportOwnTrade(given, priced leg, fault string) {
 		depth = rule.PartingDepth(c.Event, given.Event)
 	}
 	c.Position, c.Related = rule.Place(c.Event, depth, "the amount that the price decides")
-	c.Message = facts.Sentence("%s lets %s. The caller bears any move of that price before the transaction is mined, also one that an attacker makes.", priced.Entry, fault)
+	c.Message = facts.Sentence("%s lets %s decide what the caller %s. The caller bears any move of that price before the transaction is mined.", priced.Entry, p.words, fault)
 	d.Report(c)
 }
 

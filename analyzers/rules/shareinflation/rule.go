@@ -2,6 +2,7 @@
 package shareinflation
 
 import (
+	"cmp"
 	_ "embed"
 	"slices"
 
@@ -84,7 +85,7 @@ func (d detector) judge(i issue) {
 		c.Strength, source = rule.Arguable, facts.Sentence("what %s reports, which a gift to that contract raises", assets.Call)
 	}
 	c.Drop(
-		facts.When(multiplies(func(sum *evm.Term) bool { return isOffset(sum, i) }), "virtual shares are added to the supply"),
+		facts.When(multiplies(func(sum *evm.Term) bool { return d.isOffset(sum, i) }), "virtual shares are added to the supply"),
 		facts.When(!d.takesDeposit(i.Entry), "nothing is paid in, so these shares are a fee or a reward"),
 		d.deadShares(i), d.minimum(i), d.soleDepositor(i),
 	)
@@ -135,10 +136,10 @@ func (d detector) followsBalance(total *evm.Place) bool {
 }
 
 // isOffset matches the supply plus a number that does not depend on the state of the vault.
-func isOffset(sum *evm.Term, i issue) bool {
+func (d detector) isOffset(sum *evm.Term, i issue) bool {
 	for side := 0; side < 2 && sum.Op == evm.Add; side++ {
 		other := sum.Args[1-side]
-		isSetting := !facts.HasPlace(other, func(place *evm.Place) bool { return place.Bits > facts.FlagBits && facts.FixedValue(other) == nil })
+		isSetting := !facts.HasPlace(other, func(place *evm.Place) bool { return place.Bits > facts.FlagBits && d.IsOpen(place.Variable) })
 		if isSetting && !other.From(evm.FromInput|evm.FromClock|evm.FromBalance) && slices.ContainsFunc(facts.Factors(sum.Args[side]), func(factor facts.Factor) bool { return i.isSupply(factor.Term) }) {
 			return true
 		}
@@ -162,6 +163,9 @@ func (d detector) deadShares(i issue) facts.Reason {
 		}
 	}
 	isSetAside := func(write *evm.Write) bool {
+		if added, _ := write.Change(); added != nil && len(write.Keys) == 1 && write.Keys[0].Sources&^evm.FromThis == 0 {
+			return isFixed(added)
+		}
 		return i.Write != nil && write.Variable == i.Write.Variable && write != i.Write && isFixed(write.Value)
 	}
 	return facts.When(slices.ContainsFunc(i.Entry.Writes, isSetAside), "some shares are set aside from the first deposit")
@@ -178,7 +182,19 @@ func (d detector) minimum(i issue) facts.Reason {
 		order, isOrder := l.Ordering()
 		return isOrder && shares.Reaches(order.High) && !shares.Reaches(order.Low) && order.Low.Bits > 1 && !facts.IsOverflowCheck(l.Value)
 	}
-	return facts.When(d.Consults(i.Event, isFloor), "the shares must reach a minimum")
+	isFirstFloor := func(branch *evm.Branch) bool {
+		isFirst := func(l facts.Literal) bool { return !l.Holds && i.isSupply(l.Value) }
+		if branch.Required == nil || branch.Generated || !slices.ContainsFunc(facts.EnclosingTests(&branch.Event), isFirst) {
+			return false
+		}
+		order, isOrder := facts.LiteralOf(branch.Required).Ordering()
+		return isOrder && order.High.From(evm.FromInput|evm.FromCallValue|evm.FromCall) && !order.Low.From(evm.FromInput|evm.FromCallValue) && order.Low.Bits > 1
+	}
+	return cmp.Or(
+		facts.When(d.Consults(i.Event, isFloor), "the shares must reach a minimum"),
+		facts.When(slices.ContainsFunc(i.Entry.Branches, isFirstFloor), "the first deposit must reach a minimum"),
+		facts.When(d.Requires(i.Event, func(l facts.Literal) bool { return l.Holds && i.isSupply(l.Value) }), "the first shares are issued elsewhere"),
+	)
 }
 
 // isCredited reports whether an account gets the shares. Another total that grows in step with them is no supply.

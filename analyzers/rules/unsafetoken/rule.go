@@ -130,11 +130,14 @@ func (d detector) creditOf(pull *evm.Call, payment facts.Payment) (credit facts.
 	return credit, rank > 0
 }
 
+// isMeasured reports whether the recipient's balance after a transfer is checked or used.
 func isMeasured(pull *evm.Call, recipient *evm.Term) bool {
-	return slices.ContainsFunc(pull.Entry.Calls, func(call *evm.Call) bool {
+	balance := facts.TraceOfResults(func(call *evm.Call) bool {
 		return call.Selector == standards.BalanceOfSelector && facts.IsSameValue(call.Target, pull.Target) &&
 			facts.IsSameValue(facts.Argument(call, standards.Account), recipient) && pull.Precedes(&call.Event)
 	})
+	return slices.ContainsFunc(facts.Uses(pull.Entry), func(use facts.Use) bool { return balance.Reaches(use.Value) }) ||
+		slices.ContainsFunc(pull.Entry.Branches, func(branch *evm.Branch) bool { return !branch.Generated && balance.Reaches(branch.Condition) })
 }
 
 // knownKind returns why a token is not just any: the entry point also uses it as a pool, a vault or wrapped Ether, or pins it down.

@@ -150,3 +150,12 @@ contract FirstIsLarge is Vault {
         issue(msg.sender, count);
     }
 }
+
+contract FirstHasFloor is Vault {
+    function deposit(uint256 amount) external {
+        if (supply == 0) require(amount >= 1e18);
+        uint256 count = supply == 0 ? amount : amount * supply / held();
+        coin.transferFrom(msg.sender, address(this), amount);
+        issue(msg.sender, count);
+    }
+}

@@ -155,6 +155,13 @@ contract Sound is Market {
         cash.transfer(msg.sender, amount * spot / 1e18);
     }
 
+    function sellNearRatio(uint256 amount) external {
+        uint256 ratio = ticker() * 100 / oracle.consult();
+        require(ratio > 98 && ratio < 102);
+        coin.transferFrom(msg.sender, address(this), amount);
+        cash.transfer(msg.sender, amount * ticker() / 1e18);
+    }
+
     function sellNearAverage(uint256 amount, uint32[] calldata ages) external {
         (uint160 root, int24 tick, , , , , ) = pair.slot0();
         (int56[] memory sums, ) = pair.observe(ages);
