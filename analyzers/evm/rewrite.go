@@ -39,21 +39,31 @@ type Substitution struct {
 	sources Sources
 	replace func(*Term) *Term
 	known   map[*Term]*Term
+	// depth is how much further down it looks.
+	depth int
 }
 
 // Substitute returns a substitution that looks at the terms from the sources. For each, replace gives another, or nil
 // to look at its operands.
 func (c *Contract) Substitute(sources Sources, replace func(*Term) *Term) *Substitution {
-	return &Substitution{c.builder, sources, replace, map[*Term]*Term{}}
+	return &Substitution{c.builder, sources, replace, map[*Term]*Term{}, Computed}
+}
+
+// Within makes the substitution leave alone what lies deeper in a term.
+func (s *Substitution) Within(depth int) *Substitution {
+	s.depth = depth
+	return s
 }
 
 // In returns the term after the substitution.
 func (s *Substitution) In(t *Term) *Term {
-	if !t.From(s.sources) && t.Op != Choice {
+	if !t.From(s.sources) && t.Op != Choice || s.depth == 0 {
 		return t
 	}
 	if s.known[t] == nil {
+		s.depth--
 		s.known[t] = s.rebuild(t)
+		s.depth++
 	}
 	return s.known[t]
 }

@@ -65,7 +65,7 @@ func (c *Contract) findOpeners() {
 	c.openers, c.earned, c.isOpenWrite = map[*evm.Variable][]*evm.Write{}, map[*evm.Write]bool{}, map[*evm.Write]bool{}
 	for changed := true; changed; {
 		changed = false
-		c.guards, c.receipts = map[*evm.Entry]*entryGuards{}, map[*evm.Entry][]Receipt{}
+		c.guards, c.receipts, c.pins = map[*evm.Entry]*entryGuards{}, map[*evm.Entry][]Receipt{}, map[*evm.Term]*grader{}
 		for _, entry := range c.External {
 			for _, write := range entry.Writes {
 				isEarned, isKnown := c.earned[write]

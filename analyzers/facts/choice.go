@@ -61,7 +61,7 @@ func (c *Contract) Steers(value *evm.Term, event *evm.Event) bool {
 }
 
 // Pinned returns why the caller is not free in an argument at an event, if that is so.
-func (c *Contract) Pinned(input *evm.Term, event *evm.Event) (reason Reason) {
+func (c *Contract) Pinned(input *evm.Term, event *evm.Event) Reason {
 	isIt := func(value *evm.Term) bool { return IsSameValue(value, input) }
 	holdsIt := func(value *evm.Term) bool {
 		return HasPart(value, evm.FromInput, func(part *evm.Term) bool { return part.Op == evm.Input && isSameAtom(part, input) })
@@ -70,7 +70,7 @@ func (c *Contract) Pinned(input *evm.Term, event *evm.Event) (reason Reason) {
 		if other := LiteralOf(test).Equates(isIt); other != nil && !other.From(evm.FromSigner) && !c.isNamedByCaller(other) {
 			return "it must equal a value that the caller does not choose"
 		}
-		for _, place := range testedPlaces(test) {
+		for _, place := range c.testedPlaces(test) {
 			isCommitted := slices.ContainsFunc(place.Keys, func(key *evm.Term) bool { return key.From(evm.FromHash) && holdsIt(key) })
 			isListed := slices.ContainsFunc(place.Keys, isIt) && !slices.ContainsFunc(c.Openers(place), c.isEarnedEntry)
 			if (isCommitted || isListed) && c.needsRecord(test, place.Same) {
@@ -85,10 +85,15 @@ func (c *Contract) Pinned(input *evm.Term, event *evm.Event) (reason Reason) {
 		}
 		return ""
 	}
-	if test := c.MustPass(event, func(test *evm.Term) bool { return pins(test) != "" }); test != nil {
-		return pins(test)
+	if c.pins[input] == nil {
+		c.pins[input] = newGrader(func(test *evm.Term) Guard {
+			if reason := pins(test); reason != "" {
+				return Guard{Access: Admin, Reason: reason}
+			}
+			return Guard{}
+		})
 	}
-	return ""
+	return c.pins[input].ofEvent(event).Reason
 }
 
 // isEarnedEntry tells a list that outsiders are meant to enter from one whose setter lacks a check, and is the fault itself.
@@ -158,7 +163,7 @@ func (c *Contract) consentIn(test, account *evm.Term, entry *evm.Entry) Reason {
 	if other := l.Equates(isAgent); other != nil && speaksFor(other) {
 		return "the account, or the one that it names, is the caller or has signed"
 	}
-	for _, place := range testedPlaces(test) {
+	for _, place := range c.testedPlaces(test) {
 		isGrant := isGrantOf(place, speaksFor, isAgent)
 		if isGrant && (c.needsRecord(test, place.Same) || covers(test, place)) {
 			return Because("the account has approved the caller in %s", place)

@@ -208,9 +208,50 @@ func (g gradeAt) of(t *evm.Term) Guard {
 	return guard
 }
 
+// testDepth is how far down in a test a record or an answer can lie and still decide it alone. What is deeper is part of a computation.
+const testDepth = 8
+
+// decidingParts returns the stored values, answers and loop variables near the top of a test, also those that only pick between others.
+func (c *Contract) decidingParts(test *evm.Term) []*evm.Term {
+	parts, known := c.deciding[test]
+	if known {
+		return parts
+	}
+	seen := map[*evm.Term]bool{}
+	level := []*evm.Term{test}
+	for range testDepth {
+		var below []*evm.Term
+		for _, t := range level {
+			switch {
+			case seen[t]:
+			case t.Op == evm.Stored || t.Op == evm.Result || t.Op == evm.Success || t.Op == evm.Carried:
+				parts = append(parts, t)
+			case t.Op == evm.Choice:
+				below = append(append(below, t.Detail), t.Args...)
+			case t.Op < evm.Const && t.Op != evm.Hash || t.Op == evm.Element:
+				below = append(below, t.Args...)
+			}
+			seen[t] = true
+		}
+		level = below
+	}
+	c.deciding[test] = parts
+	return parts
+}
+
+// testedPlaces returns the storage among a test's deciding parts.
+func (c *Contract) testedPlaces(test *evm.Term) (places []*evm.Place) {
+	for _, part := range c.decidingParts(test) {
+		if part.Op == evm.Stored {
+			places = append(places, part.Place)
+		}
+	}
+	return places
+}
+
 // failsAtZero reports whether a test fails while the parts that match are zero, as an account's record is until someone writes it.
 func (c *Contract) failsAtZero(test *evm.Term, sources evm.Sources, isZero func(*evm.Term) bool) bool {
-	if !HasPart(test, sources, isZero) && !hasSelector(test, sources, isZero) {
+	if !slices.ContainsFunc(c.decidingParts(test), isZero) {
 		return false
 	}
 	left := c.Substitute(sources, func(part *evm.Term) *evm.Term {
@@ -218,21 +259,10 @@ func (c *Contract) failsAtZero(test *evm.Term, sources evm.Sources, isZero func(
 			return c.Number(0)
 		}
 		return nil
-	}).In(test)
+	}).Within(testDepth).In(test)
 	// What remains says that some level or round is zero, which the contract's own values are not.
 	rest := LiteralOf(left)
 	return left.Is(0) || left != test && !rest.Holds && (rest.Value.Op == evm.Stored || rest.Value.Op == evm.Immutable) && test.From(sources) && !isZero(rest.Value)
-}
-
-// hasSelector reports whether a part that matches picks between the values that a test looks at.
-func hasSelector(test *evm.Term, sources evm.Sources, matches func(*evm.Term) bool) bool {
-	const deepest = 4
-	var within func(t *evm.Term, depth int) bool
-	within = func(t *evm.Term, depth int) bool {
-		return t.Op == evm.Choice && HasPart(t.Detail, sources, matches) ||
-			depth < deepest && slices.ContainsFunc(t.Args, func(arg *evm.Term) bool { return within(arg, depth+1) })
-	}
-	return within(test, 0)
 }
 
 // needsRecord reports whether a test fails while the places that match were never written.

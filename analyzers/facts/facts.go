@@ -30,7 +30,11 @@ type Contract struct {
 	gates        map[*evm.Entry]*gates
 	receipts     map[*evm.Entry][]Receipt
 	requirements map[*evm.Event][]*evm.Term
-	atoms        map[*evm.Term][]*evm.Term
+	deciding     map[*evm.Term][]*evm.Term
+	verdicts     map[*evm.Term][]*evm.Call
+	// pins holds, for each argument, the tests that pin it down.
+	pins  map[*evm.Term]*grader
+	atoms map[*evm.Term][]*evm.Term
 }
 
 type entryVariable struct {
@@ -43,6 +47,7 @@ func Of(contract *evm.Contract) *Contract {
 	c := &Contract{
 		Contract: contract, locks: map[entryVariable]bool{}, gates: map[*evm.Entry]*gates{},
 		requirements: map[*evm.Event][]*evm.Term{}, atoms: map[*evm.Term][]*evm.Term{},
+		deciding: map[*evm.Term][]*evm.Term{}, verdicts: map[*evm.Term][]*evm.Call{},
 	}
 	for _, entry := range contract.Entries {
 		if entry.Kind == evm.External {

@@ -109,7 +109,7 @@ func (c *Contract) guardOfNamed(place *evm.Place) Guard {
 
 // guardOfRecord classifies a test of storage that is keyed by the caller or by a signer.
 func (c *Contract) guardOfRecord(entry *evm.Entry, test *evm.Term) (guard Guard) {
-	for _, place := range testedPlaces(test) {
+	for _, place := range c.testedPlaces(test) {
 		isCallers := place.KeyedBy(evm.FromCaller|evm.FromOrigin) || slices.ContainsFunc(place.Keys, func(key *evm.Term) bool { return c.isCaller(entry, key) })
 		if !isCallers && !place.KeyedBy(evm.FromSigner) || isRaisedBefore(entry, test, place) {
 			continue
@@ -142,20 +142,6 @@ func isRaisedBefore(entry *evm.Entry, test *evm.Term, place *evm.Place) bool {
 			return write.Same(place) && TrendOf(write) == Raised && write.Precedes(&part.Detail.Call.Event)
 		})
 	})
-}
-
-// testedPlaces returns the storage that flows into a test, or that picks between the constants that it compares.
-func testedPlaces(test *evm.Term) []*evm.Place {
-	places := PlacesIn(test)
-	if len(places) == 0 {
-		hasSelector(test, evm.FromStorage, func(part *evm.Term) bool {
-			if part.Op == evm.Stored {
-				places = append(places, part.Place)
-			}
-			return false
-		})
-	}
-	return places
 }
 
 // isApproval matches what some other account or item has granted to the caller.
@@ -209,18 +195,20 @@ func looksUpCaller(call *evm.Call, depth int) bool {
 }
 
 // verdictsIn returns the calls of which a test needs a yes: an answer other than zero or, from a view that returns nothing, success.
-func (c *Contract) verdictsIn(test *evm.Term) (calls []*evm.Call) {
-	note := func(part *evm.Term) bool {
+func (c *Contract) verdictsIn(test *evm.Term) []*evm.Call {
+	calls, known := c.verdicts[test]
+	if known {
+		return calls
+	}
+	for _, part := range c.decidingParts(test) {
 		call := part.Call
 		switch {
-		case part.Op != evm.Result && part.Op != evm.Success, call.Target == nil, call.IsPrecompile(), Pays(call), slices.Contains(calls, call):
+		case part.Op != evm.Result && part.Op != evm.Success, call.Target == nil, call.IsPrecompile(), slices.Contains(calls, call), Pays(call):
 		case part.Op == evm.Result && c.needsYes(test, call), part == test && IsView(call) && returnsNothing(call):
 			calls = append(calls, call)
 		}
-		return false
 	}
-	HasPart(test, evm.FromCall, note)
-	hasSelector(test, evm.FromCall, note)
+	c.verdicts[test] = calls
 	return calls
 }
 
