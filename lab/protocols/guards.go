@@ -38,6 +38,10 @@ func (l *Lab) Guards(ctx context.Context, out io.Writer, records []*Record, limi
 		if err != nil {
 			return err
 		}
+		// The engine then remembers each original, as a cache would.
+		if _, err := l.check(ctx, project.Disk(nil), root, scope); err != nil {
+			return err
+		}
 		for _, each := range trials {
 			report, err := l.checkEdit(ctx, root, each)
 			if err != nil {
