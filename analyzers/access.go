@@ -91,9 +91,12 @@ func (i *Inspection) describeIn(around *link.Project, sources *link.Sources) (co
 	return contracts
 }
 
-// HasClosedFunctions reports whether other files may know more of who can call the file's functions.
-func (i *Inspection) HasClosedFunctions() bool {
+// HasSiblings reports whether other files may know more of who can call the file's functions, or of what those move.
+func (i *Inspection) HasSiblings() bool {
+	mayBind := func(call summary.Call) bool { return call.To != nil && !call.IsView }
 	return slices.ContainsFunc(i.result.contracts(), func(summed *summary.Contract) bool {
-		return !summed.IsAbstract && slices.ContainsFunc(summed.Functions, func(f *summary.Function) bool { return f.ChangesState && f.Access.IsPrivileged() })
+		return !summed.IsAbstract && slices.ContainsFunc(summed.Functions, func(f *summary.Function) bool {
+			return f.ChangesState && (f.Access.IsPrivileged() || slices.ContainsFunc(f.Calls, mayBind))
+		})
 	})
 }

@@ -51,7 +51,7 @@ func (s *server) complete(open *file, r *report, draft *analyzers.Inspection) er
 		return err
 	}
 	s.whileCurrent(r, func() { s.acceptLinks(open, linked) })
-	if !linked.HasClosedFunctions() {
+	if !linked.HasSiblings() {
 		return nil
 	}
 	described, err := s.engine.Describe(ctx, linked)

@@ -5,6 +5,7 @@ package access
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"solward/analyzers/diag"
 	"solward/analyzers/facts"
@@ -140,15 +141,30 @@ func (d describer) function(f *summary.Function) Function {
 	if f.TakesEther {
 		row.Moves = []string{"takes Ether from the caller"}
 	}
-	for _, call := range f.Calls {
-		if call.Moves != "" {
-			row.Moves = addOnce(row.Moves, call.Moves)
+	for i := range f.Calls {
+		for _, move := range d.movesOf(&f.Calls[i]) {
+			row.Moves = addOnce(row.Moves, move)
 		}
 	}
 	if row.Access.IsPrivileged() {
 		row.Siblings = d.siblingsOf(link.Entry{Contract: d.contract, Function: f})
 	}
 	return row
+}
+
+// movesOf words what a call moves, or else what the sibling or library that it runs does.
+func (d describer) movesOf(call *summary.Call) (moves []string) {
+	if call.Moves != "" {
+		return []string{call.Moves}
+	}
+	if callee := d.Callee(d.contract, call); callee.Function != nil && !call.IsView {
+		for _, inner := range callee.Calls {
+			if inner.Moves != "" {
+				moves = append(moves, "via "+callee.Title()+": "+strings.ReplaceAll(inner.Moves, "the caller", "its caller"))
+			}
+		}
+	}
+	return moves
 }
 
 func callersOf(f *summary.Function, ways ...summary.Way) string {

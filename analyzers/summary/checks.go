@@ -70,7 +70,7 @@ func newCheckFinder(s *Summariser, entry *evm.Entry) *checkFinder {
 	f := &checkFinder{Summariser: s, entry: entry, ways: map[*evm.Term]Way{}}
 	f.hasAny = slices.ContainsFunc(facts.Effects(entry), func(event *evm.Event) bool { return s.Access(event) > facts.Anyone }) ||
 		slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool {
-			return !branch.Generated && branch.Condition.From(evm.FromCaller|evm.FromOrigin|evm.FromCall)
+			return !branch.Generated && branch.Condition.From(evm.FromCaller|evm.FromOrigin|evm.FromCall|evm.FromSigner)
 		})
 	return f
 }
@@ -105,6 +105,8 @@ func (f *checkFinder) classify(test *evm.Term) (check foundCheck, isCheck bool) 
 		if guard.Access == facts.Anyone {
 			check.Access, check.IsOfArgument = facts.Holder, true
 		}
+	case signatoryOf(l) != nil:
+		check.ID, check.Access = "signed by "+spell(signatoryOf(l), 0), facts.Holder
 	case guard.Access == facts.Anyone || l.Value.Op == evm.Missing || guard.Access == facts.Member && isAboutAmount(test, guard.Place):
 		return check, false
 	case guard.Place != nil && l.Value.Op != evm.And:
@@ -115,6 +117,14 @@ func (f *checkFinder) classify(test *evm.Term) (check foundCheck, isCheck bool) 
 		check.ID = spell(l.Value, 0)
 	}
 	return check, true
+}
+
+// signatoryOf returns the account that a test needs the signature of, or nil.
+func signatoryOf(l facts.Literal) *evm.Term {
+	if account := l.Equates(facts.IsSigner); account != nil && !account.Is(0) && !facts.IsSender(account) {
+		return account
+	}
+	return nil
 }
 
 // isAboutAmount matches a test such as `balance[msg.sender] > 0`, which says that there is something to do, not who may.
@@ -198,6 +208,8 @@ func (f *checkFinder) who(found foundCheck, trail []evm.Level) string {
 	switch {
 	case found.test.From(evm.FromSigner) || place != nil && place.KeyedBy(evm.FromSigner) || len(calls) > 0 && facts.Does(calls[0], standards.Signature):
 		return "the bearer of a signature"
+	case found.IsOfArgument && facts.IsInput(found.account):
+		return "the account named in " + strings.TrimPrefix(nameOf(found.account, f.entry), "an address from ")
 	case found.account != nil:
 		return nameOf(found.account, f.entry)
 	case role != "" && (len(calls) > 0 || place != nil && (roleOf(place) != "" || place.Bits > facts.FlagBits)):

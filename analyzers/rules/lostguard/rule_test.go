@@ -54,6 +54,10 @@ contract Vault is Base {
         if (from != msg.sender) allowed[from][msg.sender] -= amount;
         due[from] -= amount;
     }
+    function allowSigned(address from, bytes32 digest, uint8 v, bytes32 r, bytes32 s) external {
+        require(ecrecover(digest, v, r, s) == from);
+        allowed[from][guardian] = 1;
+    }
     function leave() external locked {
         require(due[msg.sender] > 0);
         uint256 amount = due[msg.sender];
@@ -124,6 +128,7 @@ func TestLosses(t *testing.T) {
 		"only logs":                {[]string{"announce() external onlyOwner", "announce() external"}, "Vault.sol announce no-check error", ""},
 		"one branch":               {[]string{"{ checkOwner(); fee = 0; }", "fee = 0;"}, "Vault.sol poke no-check error", "to write `fee`"},
 		"allowance":                {[]string{"if (from != msg.sender) allowed[from][msg.sender] -= amount;", ""}, "Vault.sol take no-check error", ""},
+		"signature":                {[]string{"require(ecrecover(digest, v, r, s) == from);", ""}, "Vault.sol allowSigned no-check error", "a signature"},
 		"the root alone":           {[]string{"setOwner(address next) external onlyOwner", "setOwner(address next) external"}, "Base.sol setOwner no-check error", ""},
 		"helper emptied":           {[]string{ownerIf, ""}, "Base.sol checkOwner no-check error", "needed `owner`"},
 		"comparison dropped":       {[]string{"require(roles[role][msg.sender]);", "roles[role][msg.sender];"}, "Base.sol onlyRole no-check error", ""},
