@@ -9,7 +9,7 @@ import (
 // Repeats reports whether an event can happen more than once in a call: it is in a loop whose bounds allow a second round.
 func Repeats(event *evm.Event) bool {
 	for loop := event.Loop; loop != nil; loop = loop.Parent {
-		if !slices.ContainsFunc(event.Entry.Branches, func(branch *evm.Branch) bool {
+		if loop.Repeats != nil && !slices.ContainsFunc(event.Entry.Branches, func(branch *evm.Branch) bool {
 			if branch.Leaves != loop || branch.Condition.Op != evm.Less {
 				return false
 			}

@@ -2,6 +2,7 @@ package rule
 
 import (
 	"iter"
+	"slices"
 
 	"solward/analyzers/evm"
 	"solward/solc"
@@ -67,4 +68,9 @@ func (p *Pass) Shows(other *Rule, entry *evm.Entry) bool {
 		}
 	}
 	return false
+}
+
+// FirstInText returns the read that stands first, so that all the heirs of a contract tell of its fault in the same way.
+func FirstInText(reads []*evm.Read) *evm.Read {
+	return slices.MinFunc(reads, func(a, b *evm.Read) int { return StepAt(&a.Event, "").Span.Start - StepAt(&b.Event, "").Span.Start })
 }

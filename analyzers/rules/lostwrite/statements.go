@@ -119,10 +119,13 @@ func isMentioned(variable, function, besides *solc.Node) bool {
 
 // checkSetter reports an admin's function that works out the new value of a setting, announces it and stores nothing.
 func (d detector) checkSetter(entry *evm.Entry) {
-	if isView(entry) || entry.Err != nil || len(entry.Logs) == 0 || d.actsOnArguments(entry) || !d.EntryAccess(entry).IsPrivileged() {
+	if isView(entry) || entry.Err != nil || len(entry.Logs) == 0 || d.actsOnArguments(entry) {
 		return
 	}
 	for _, log := range entry.Logs {
+		if d.Privileged(&log.Event) == "" {
+			continue
+		}
 		at, _ := rule.Place(&log.Event, rule.Innermost, "")
 		for node := range at.Function.Walk() {
 			value := node.InitialValue()

@@ -26,14 +26,21 @@ func compare(change *rule.Change) {
 	if first == nil {
 		return
 	}
+	site, sentence := cmp.Or(first.cause, first.moved, change.After.Site), first.sentence
+	switch isInherited := site.Ref != change.After.Ref; {
+	case isInherited && first.cause == summary.Site{}:
+		// The base has not changed: the contract has put another before it.
+		site = change.After.Site
+	case isInherited && first.moved.Name != "" && first.moved.Ref != site.Ref:
+		// Each heir has other variables, and the fault is one.
+		sentence = fmt.Sprintf("This takes a slot that the heirs of `%s` have used, so their variables move.", site.Name)
+		first.moved = site
+	}
 	finding := diag.Finding{
-		Kind: "moved-storage", Location: change.New.Locate(cmp.Or(first.cause, first.moved, change.After.Site)),
-		Message: first.sentence + " After an upgrade, every existing proxy misreads what it has stored for its users.",
+		Kind: "moved-storage", Location: change.New.Locate(site), Contract: site.Name,
+		Message: sentence + " After an upgrade, every existing proxy misreads what it has stored for its users.",
 	}
-	if site := cmp.Or(first.cause, first.moved); site.Name != "" {
-		finding.Contract = site.Name
-	}
-	if first.moved != (summary.Site{}) && first.cause != (summary.Site{}) && first.moved != first.cause {
+	if first.moved.Name != "" && first.moved != site {
 		finding.Related = []diag.Step{{Location: change.New.Locate(first.moved), Message: "this has moved"}}
 	}
 	change.Report(finding)

@@ -15,13 +15,13 @@ func (d detector) checkConstructor(gates []*evm.Write) {
 			continue
 		}
 		for _, write := range entry.Writes {
-			reader := slices.IndexFunc(write.Reads, func(read *evm.Read) bool { return read.Entry.Kind == evm.External })
-			if write.Value.Is(0) || reader < 0 || slices.ContainsFunc(gates, func(gate *evm.Write) bool { return gate.Variable == write.Variable }) {
+			reads := slices.DeleteFunc(slices.Clone(write.Reads), func(read *evm.Read) bool { return read.Entry.Kind != evm.External })
+			if write.Value.Is(0) || len(reads) == 0 || slices.ContainsFunc(gates, func(gate *evm.Write) bool { return gate.Variable == write.Variable }) {
 				continue
 			}
 			c := rule.Candidate{Kind: "constructor-state", Strength: rule.Likely, Event: &write.Event, Variable: write.Variable}
 			c.Position, c.Related = rule.Place(&write.Event, 0, "set for the implementation alone")
-			c.Related = append(c.Related, rule.StepAt(&write.Reads[reader].Event, "a proxy reads zero here"))
+			c.Related = append(c.Related, rule.StepAt(&rule.FirstInText(reads).Event, "a proxy reads zero here"))
 			c.Message = facts.Sentence("%s is set when the implementation is deployed, and no initializer sets it. Every proxy's users get zero in its place.", write)
 			c.Drop(facts.When(slices.ContainsFunc(write.Writes, d.isSetUp), "an initializer sets it too"), facts.When(d.worksFromZero(write), "the lock also works from zero"),
 				facts.When(write.Bits <= facts.FlagBits && d.isBrake(write), "it only keeps the implementation itself from being used"))

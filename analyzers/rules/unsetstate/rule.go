@@ -32,6 +32,8 @@ func find(p *rule.Pass) {
 		return
 	}
 	var written map[*solc.Node]bool
+	var unset []*solc.Node
+	reads := map[*solc.Node][]*evm.Read{}
 	for _, variable := range p.Variables {
 		if len(variable.Writes) > 0 {
 			continue
@@ -45,10 +47,14 @@ func find(p *rule.Pass) {
 			if written == nil {
 				written = mayBeWritten(p.Definition)
 			}
-			if !written[declaration] {
-				report(p, declaration, read)
+			if !written[declaration] && reads[declaration] == nil {
+				unset = append(unset, declaration)
 			}
+			reads[declaration] = append(reads[declaration], read)
 		}
+	}
+	for _, declaration := range unset {
+		report(p, declaration, reads[declaration])
 	}
 }
 
@@ -73,7 +79,12 @@ func variableAt(node *solc.Node) (variable *solc.Node) {
 	return variable
 }
 
-func report(p *rule.Pass, declaration *solc.Node, read *evm.Read) {
+func report(p *rule.Pass, declaration *solc.Node, reads []*evm.Read) {
+	acting := slices.DeleteFunc(slices.Clone(reads), func(read *evm.Read) bool { return !read.Entry.ChangesState() })
+	if len(acting) > 0 {
+		reads = acting
+	}
+	read := rule.FirstInText(reads)
 	c := rule.Candidate{Kind: "never-set", Strength: rule.Likely, Event: &read.Event, Variable: read.Variable, Position: rule.PlaceOnSyntax(declaration)}
 	if !read.Entry.ChangesState() {
 		c.Severity = diag.Info

@@ -35,36 +35,36 @@ contract Rewards {
 
     function interest() external {
         Stake storage own = stakes[msg.sender];
-        coin.transfer(msg.sender, own.amount * (block.timestamp - own.since) / 365 days); // want error "again and again"
+        require(coin.transfer(msg.sender, own.amount * (block.timestamp - own.since) / 365 days)); // want error "again and again"
     }
 
     function interestOnce() external {
         Stake storage own = stakes[msg.sender];
         uint256 due = own.amount * (block.timestamp - own.since) / 365 days;
         own.since = block.timestamp;
-        coin.transfer(msg.sender, due);
+        require(coin.transfer(msg.sender, due));
     }
 
     function share() external {
         claimed[msg.sender] = true;
-        coin.transfer(msg.sender, coin.balanceOf(address(this)) * stakes[msg.sender].amount / staked); // want error
+        require(coin.transfer(msg.sender, coin.balanceOf(address(this)) * stakes[msg.sender].amount / staked)); // want error
     }
 
     function shareOnce() external {
         require(!claimed[msg.sender]);
         claimed[msg.sender] = true;
-        coin.transfer(msg.sender, coin.balanceOf(address(this)) * stakes[msg.sender].amount / staked);
+        require(coin.transfer(msg.sender, coin.balanceOf(address(this)) * stakes[msg.sender].amount / staked));
     }
 
     function marksAnother(address to) external {
         require(!claimed[msg.sender]);
         claimed[to] = true;
-        coin.transfer(to, stakes[msg.sender].amount / 10); // want error
+        require(coin.transfer(to, stakes[msg.sender].amount / 10)); // want error
     }
 
     function drop(uint256 amount, bytes32[] calldata proof) external {
         require(rootOf(keccak256(abi.encode(msg.sender, amount)), proof) == root);
-        coin.transfer(msg.sender, amount); // want error "whoever may claim it once"
+        require(coin.transfer(msg.sender, amount)); // want error "whoever may claim it once"
     }
 
     function dropsOnce(uint256[] calldata rounds, bytes32[][] calldata proofs) external {
@@ -72,32 +72,32 @@ contract Rewards {
             require(!spent[rounds[i]] && rootOf(keccak256(abi.encode(msg.sender, rounds[i])), proofs[i]) == root);
             spent[rounds[i]] = true;
         }
-        coin.transfer(msg.sender, rounds.length * 1e18);
+        require(coin.transfer(msg.sender, rounds.length * 1e18));
     }
 
     function fee() external {
-        coin.transfer(agency, 1e18); // want warning "anyone can have it paid"
+        require(coin.transfer(agency, 1e18)); // want warning "anyone can have it paid"
     }
 
     function feeOnce() external {
         if (paid) return;
         paid = true;
-        coin.transfer(agency, 1e18);
+        require(coin.transfer(agency, 1e18));
     }
 
     function sweep() external {
-        coin.transfer(agency, coin.balanceOf(address(this)) - staked);
+        require(coin.transfer(agency, coin.balanceOf(address(this)) - staked));
     }
 
     function settledElsewhere() external {
         uint256 due = receipts.amountOf(msg.sender);
         receipts.cancel(msg.sender);
-        coin.transfer(msg.sender, due);
+        require(coin.transfer(msg.sender, due));
     }
 
     function byAdmin(address to) external {
         require(msg.sender == agency);
-        coin.transfer(to, 1e18);
+        require(coin.transfer(to, 1e18));
     }
 
     function rootOf(bytes32 node, bytes32[] calldata proof) private pure returns (bytes32) {

@@ -23,7 +23,7 @@ contract Pool {
 
     function measured(uint256 amount) external {
         uint256 held = coin.balanceOf(address(this));
-        coin.transferFrom(msg.sender, address(this), amount);
+        require(coin.transferFrom(msg.sender, address(this), amount));
         require(coin.balanceOf(address(this)) - held == amount);
     }
 
@@ -38,7 +38,7 @@ contract Pool {
     }
 
     function emptied() external {
-        coin.transfer(address(1), coin.balanceOf(address(this)));
+        require(coin.transfer(address(1), coin.balanceOf(address(this))));
         require(coin.balanceOf(address(this)) == 0);
     }
 }

@@ -28,6 +28,10 @@ contract Till {
         sales.add(sales.length);
     }
 
+    function tip() external payable {
+        treasury.transfer(msg.value);
+    }
+
     function set(uint256 value) external {
         Terms storage current = terms;
         current.rate = value;

@@ -52,19 +52,19 @@ contract Replays is Signed {
         bytes32 digest = here(keccak256(abi.encode(to, amount)));
         require(Recovery.signerOf(digest, proof) == issuer); // want error "uses the signature up"
         used[digest] = true;
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 
     function onceForEachCaller(address to, uint256 amount, bytes calldata proof) external {
         require(!served[msg.sender]);
         served[msg.sender] = true;
         require(Recovery.signerOf(here(keccak256(abi.encode(to, amount))), proof) == issuer); // want error
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 
     function fromAccount(address from, address to, uint256 amount, bytes calldata proof) external {
         require(Account(from).isValidSignature(here(keccak256(abi.encode(to, amount))), proof) == 0x1626ba7e); // want "the signer's expense"
-        coin.transferFrom(from, to, amount);
+        require(coin.transferFrom(from, to, amount));
     }
 }
 
@@ -81,38 +81,38 @@ contract UsedUp is Signed {
         bytes32 digest = here(keccak256(abi.encode(to, amount)));
         require(!used[digest] && Recovery.signerOf(digest, proof) == issuer);
         used[digest] = true;
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 
     function byNonce(address from, address to, uint256 amount, uint256 nonce, bytes calldata proof) external {
         require(Recovery.signerOf(here(keccak256(abi.encode(to, amount, nonce))), proof) == from);
         require(nonce == nonces[from]++);
-        coin.transferFrom(from, to, amount);
+        require(coin.transferFrom(from, to, amount));
     }
 
     function byBit(address to, uint256 amount, uint256 index, bytes calldata proof) external {
         require(Recovery.signerOf(here(keccak256(abi.encode(to, amount, index))), proof) == issuer);
         require(bitmap[index >> 8] & (1 << (index & 255)) == 0);
         bitmap[index >> 8] |= 1 << (index & 255);
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 
     function byTotal(uint256 total, bytes calldata proof) external {
         require(Recovery.signerOf(here(keccak256(abi.encode(msg.sender, total))), proof) == issuer);
         uint256 due = total - claimed[msg.sender];
         claimed[msg.sender] = total;
-        coin.transfer(msg.sender, due);
+        require(coin.transfer(msg.sender, due));
     }
 
     function byRound(address to, uint256 amount, string calldata memo, bytes calldata proof) external {
         require(Recovery.signerOf(keccak256(abi.encodePacked(memo, block.chainid, address(this), to, amount, round++)), proof) == issuer);
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 
     function elsewhere(address to, uint256 amount, uint256 nonce, bytes calldata proof) external {
         require(Recovery.signerOf(here(keccak256(abi.encode(to, amount, nonce))), proof) == issuer);
         ledger.spend(to, nonce);
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 
     function allowListed(uint256 count, bytes calldata proof) external payable {
@@ -133,7 +133,7 @@ contract Rewritable is Signed {
         require(!seen[proof]);
         seen[proof] = true;
         require(Recovery.signerOf(here(keccak256(abi.encode(to, amount))), proof) == issuer); // want error "second valid form"
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 
     function lowHalfOnly(address to, uint256 amount, uint8 v, bytes32 r, bytes32 s) external {
@@ -141,7 +141,7 @@ contract Rewritable is Signed {
         require(!used[id] && uint256(s) <= 0x7FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF5D576E7357A4501DDFE92F46681B20A0);
         used[id] = true;
         require(ecrecover(here(keccak256(abi.encode(to, amount))), v, r, s) == issuer);
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 }
 
@@ -153,29 +153,29 @@ contract Partial is Signed {
 
     function anyPayee(address to, uint256 amount, bytes calldata proof) external {
         require(Recovery.signerOf(here(keccak256(abi.encode(amount, nonce++))), proof) == issuer); // want error "does not cover `to`"
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 
     function anyLane(address to, uint256 amount, uint256 lane, bytes calldata proof) external {
         require(Recovery.signerOf(here(keccak256(abi.encode(to, amount, lanes[lane]++))), proof) == issuer); // want error "does not cover `lane`"
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 
     function partOfAnOrder(address to, uint256 most, uint256 part, bytes calldata proof) external {
         bytes32 digest = here(keccak256(abi.encode(to, most)));
         require(Recovery.signerOf(digest, proof) == issuer && (filled[digest] += part) <= most);
-        coin.transfer(to, part);
+        require(coin.transfer(to, part));
     }
 
     function anyChain(address to, uint256 amount, bytes calldata proof) external {
         require(Recovery.signerOf(keccak256(abi.encode(address(this), to, amount, nonce++)), proof) == issuer); // want warning "not the chain"
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 
     function chainIsChecked(address to, uint256 amount, uint256 chain, bytes calldata proof) external {
         require(chain == block.chainid);
         require(Recovery.signerOf(keccak256(abi.encode(address(this), chain, to, amount, nonce++)), proof) == issuer);
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 
     function unheld(uint256 id, address to, uint8 v, bytes32 r, bytes32 s) external {
@@ -190,7 +190,7 @@ contract Separated is Signed {
 
     function pay(address to, uint256 amount, bytes calldata proof) external {
         require(Recovery.signerOf(keccak256(abi.encodePacked("\x19\x01", separator, keccak256(abi.encode(to, amount, nonce++)))), proof) == issuer);
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 }
 
@@ -207,7 +207,7 @@ contract Council is Signed {
         for (uint256 i = 0; i < proofs.length; i++) {
             require(members[Recovery.signerOf(digest, proofs[i])]); // want error "an empty list"
         }
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 
     function anyThree(address to, uint256 amount, bytes[] calldata proofs) external {
@@ -217,7 +217,7 @@ contract Council is Signed {
             if (members[Recovery.signerOf(digest, proofs[i])]) votes++; // want warning "different signers"
         }
         require(votes >= 3);
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 
     function threeInOrder(address to, uint256 amount, bytes[] calldata proofs) external {
@@ -229,7 +229,7 @@ contract Council is Signed {
             require(members[signer] && signer > last);
             last = signer;
         }
-        coin.transfer(to, amount);
+        require(coin.transfer(to, amount));
     }
 }
 
