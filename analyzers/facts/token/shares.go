@@ -46,3 +46,6 @@ func (t *Token) DriftsWithTime(value *evm.Term) bool {
 	}
 	return false
 }
+
+// ReadsScale reports whether a value is made of the totals by which balanceOf scales every balance.
+func (t *Token) ReadsScale(value *evm.Term) bool { return t.scales.ReadBy(value) }

@@ -61,7 +61,8 @@ func isScaledLate(dividend, divisor, multiplier *evm.Term) bool {
 // magnifies reports whether a multiplier is known to be large: a scale, or a number of seconds.
 func magnifies(multiplier *evm.Term) bool {
 	multiplier = multiplier.Bare()
-	return multiplier.Op == evm.Const && multiplier.Bits >= scaleBits || multiplier.Op == evm.Sub && multiplier.From(evm.FromClock) || exponentOf(multiplier) != nil
+	return multiplier.Op == evm.Const && multiplier.Bits >= scaleBits || multiplier.Op == evm.Sub && multiplier.From(evm.FromClock) ||
+		exponentOf(multiplier) != nil && !convertsDecimals(multiplier)
 }
 
 // outsideArithmetic returns the depth of the innermost level of a trail that is not in a helper such as mulDiv.

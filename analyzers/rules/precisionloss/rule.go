@@ -136,7 +136,7 @@ func (s *search) judge(v visit) {
 		facts.When(hasFactor(v.multiplier, divisor), "it rounds to a multiple on purpose"),
 		facts.When(isScaled(dividend) && !isCoarse(dividend, divisor) && (!magnifies(v.multiplier) || v.isDivided && !isScaledLate(dividend, divisor, v.multiplier)), "each step of the chain keeps its scale"),
 		facts.When(convertsDecimals(divisor), "it converts between the decimals of two tokens"),
-		facts.When(s.Token != nil && s.Token.IsScaled(dividend), "a reflecting token's inner unit has digits to spare"),
+		facts.When(s.Token != nil && s.Token.ReadsScale(dividend), "a reflecting token's inner unit has digits to spare"),
 		facts.When(isCount(dividend, divisor), "it counts whole periods or places, and no amount"),
 		facts.When(s.keepsRemainder(dividend, divisor), "the remainder is looked at too"),
 	)

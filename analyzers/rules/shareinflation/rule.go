@@ -29,15 +29,21 @@ type issue struct {
 	shares *evm.Term
 }
 
-type detector struct{ *rule.Pass }
+type detector struct {
+	*rule.Pass
+	// synced holds what is known of followsBalance.
+	synced map[*evm.Variable]bool
+}
 
 func find(p *rule.Pass) {
+	d := detector{p, map[*evm.Variable]bool{}}
 	for _, entry := range p.Entries {
-		if entry.Kind == evm.Constructor || !slices.ContainsFunc(entry.Operations, func(o *evm.Operation) bool { return o.Op == evm.Div }) {
+		divides := slices.ContainsFunc(entry.Operations, func(o *evm.Operation) bool { return o.Op == evm.Div })
+		if !divides || entry.Kind == evm.Constructor || p.Token != nil && p.Token.FlowOf(entry) != nil {
 			continue
 		}
 		for _, each := range issuesIn(entry) {
-			detector{p}.judge(each)
+			d.judge(each)
 		}
 	}
 }
@@ -64,15 +70,18 @@ func (i issue) isSupply(value *evm.Term) bool {
 }
 
 func (d detector) judge(i issue) {
-	if !i.shares.From(evm.FromStorage | evm.FromCall) {
+	if i.Write != nil && !i.shares.Reads(i.Write.Variable) || i.Call != nil && !i.shares.From(evm.FromCall) {
 		return
 	}
 	factors := facts.Factors(i.shares)
 	multiplies := func(matches func(*evm.Term) bool) bool {
 		return slices.ContainsFunc(factors, func(factor facts.Factor) bool { return factor.Division == nil && matches(factor.Term) })
 	}
+	if !multiplies(i.isSupply) || !multiplies(isDeposit) {
+		return
+	}
 	assets, kind := d.assetsAmong(factors)
-	if kind == "" || !multiplies(i.isSupply) || !multiplies(isDeposit) || !i.isCredited() {
+	if kind == "" || !i.isCredited() {
 		return
 	}
 	division := facts.DivisionOf(i.Entry, assets.Division)
@@ -129,10 +138,17 @@ func (d detector) assetsAmong(factors []facts.Factor) (assets facts.Factor, kind
 
 // followsBalance reports whether anyone can have the contract take its balance, gifts and all, into a stored total.
 func (d detector) followsBalance(total *evm.Place) bool {
-	return slices.ContainsFunc(d.Openers(total), func(write *evm.Write) bool {
-		balances := slices.DeleteFunc(facts.Factors(write.Value), func(factor facts.Factor) bool { return !facts.IsOwnBalance(factor.Term) })
-		return len(balances) == 1
-	})
+	follows, known := d.synced[total.Variable]
+	if !known {
+		follows = slices.ContainsFunc(d.Openers(total), func(write *evm.Write) bool {
+			// Two balances make a difference, which is what a call brought in.
+			return len(facts.OwnBalancesIn(write.Value)) == 1 && !slices.ContainsFunc(facts.Factors(write.Value), func(factor facts.Factor) bool {
+				return factor.Division != nil && facts.IsOwnBalance(factor.Term)
+			})
+		})
+		d.synced[total.Variable] = follows
+	}
+	return follows
 }
 
 // isOffset matches the supply plus a number that does not depend on the state of the vault.

@@ -42,8 +42,8 @@ contract Faults is Books {
         owed[msg.sender] += msg.value / 1e18 * price; // want warning "`owed`"
     }
 
-    function share(uint256 count) external {
-        uint256 part = Checked.div(count, total); // want info
+    function share() external {
+        uint256 part = Checked.div(shares[msg.sender], total); // want info
         owed[msg.sender] = part * pot;
     }
 
