@@ -67,9 +67,9 @@ func (s *state) describe(ctx context.Context, results []fileResult) (contracts [
 // OpenProblems counts the problems that nobody has accepted.
 func (t *AccessTable) OpenProblems() int { return (&Report{Problems: t.Problems}).OpenProblems() }
 
-// Describe is an inspection's Access with all of the project's contracts, which it compiles if they may be callers.
-func (e *Engine) Describe(ctx context.Context, inspection *Inspection) ([]access.Contract, error) {
-	now := e.resume(inspection)
+// Describe is an inspection's Access with all of the project's contracts in a snapshot, which it compiles if they may be siblings.
+func (e *Engine) Describe(ctx context.Context, inspection *Inspection, snapshot *project.Snapshot) ([]access.Contract, error) {
+	now := e.resume(inspection, snapshot)
 	contracts := inspection.describeIn(now.projectOf(ctx, inspection.Target.Path), now.sources)
 	return contracts, now.failure
 }
@@ -94,7 +94,7 @@ func (i *Inspection) describeIn(around *link.Project, sources *link.Sources) (co
 // HasSiblings reports whether other files may know more of who can call the file's functions, or of what those move.
 func (i *Inspection) HasSiblings() bool {
 	mayBind := func(call summary.Call) bool { return call.To != nil && !call.IsView }
-	return slices.ContainsFunc(i.result.contracts(), func(summed *summary.Contract) bool {
+	return i.Target != nil && slices.ContainsFunc(i.result.contracts(), func(summed *summary.Contract) bool {
 		return !summed.IsAbstract && slices.ContainsFunc(summed.Functions, func(f *summary.Function) bool {
 			return f.ChangesState && (f.Access.IsPrivileged() || slices.ContainsFunc(f.Calls, mayBind))
 		})

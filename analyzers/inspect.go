@@ -102,7 +102,7 @@ func (e *Engine) Link(ctx context.Context, draft *Inspection, base *project.Snap
 	if draft.Target == nil {
 		return draft, nil
 	}
-	linked, now := *draft, e.resume(draft)
+	linked, now := *draft, e.resume(draft, draft.scope.Snapshot)
 	linked.links = links{verdicts: map[string]link.Verdict{}, old: base}
 	if base != nil {
 		c := e.compare(now, Request{Scope: policy.Scope{Base: func() *policy.Selection {
@@ -123,9 +123,9 @@ func (e *Engine) Link(ctx context.Context, draft *Inspection, base *project.Snap
 	return &linked, now.failure
 }
 
-// resume returns the state in which an inspection was made.
-func (e *Engine) resume(i *Inspection) *state {
-	now := e.newState(policy.SelectFile(i.scope.Snapshot, i.scope.Roots, i.Target.Path, Names()), Request{})
+// resume returns a state that has an inspection's result.
+func (e *Engine) resume(i *Inspection, snapshot *project.Snapshot) *state {
+	now := e.newState(policy.SelectFile(snapshot, i.scope.Roots, i.Target.Path, Names()), Request{})
 	now.results[i.Target.Path] = i.result
 	return now
 }

@@ -8,6 +8,7 @@ import (
 
 	"solward/analyzers"
 	"solward/analyzers/policy/changes"
+	"solward/solc/project"
 )
 
 // startLinking completes a current report in the background, until the next edit: with what other contracts decide,
@@ -54,9 +55,10 @@ func (s *server) complete(open *file, r *report, draft *analyzers.Inspection) er
 	if !linked.HasSiblings() {
 		return nil
 	}
-	described, err := s.engine.Describe(ctx, linked)
+	// With the job's own snapshot, each open file would hold the whole project's text, and be redone after each edit of it.
+	described, err := s.engine.Describe(ctx, linked, project.Disk(textsOf(r.job.documents)))
 	if err == nil {
-		s.whileCurrent(r, func() { r.view.access, r.inputs = described, newInputs(r.job.snapshot) })
+		s.whileCurrent(r, func() { r.view.access = described })
 	}
 	return err
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"go.lsp.dev/protocol"
+
 	"solward/analyzers"
 	"solward/lsp"
 	"solward/lsp/lsptest"
@@ -24,9 +26,9 @@ contract Coin is ICoin {
 }`
 	desk = `pragma solidity ^0.8.0; import "./ICoin.sol";
 contract Desk {
-    ICoin private coin;
+    ICoin private coin; constructor(ICoin ours) { coin = ours; }
     mapping(address => uint256) private due;
-    function buy() external payable { due[msg.sender] += msg.value; coin.issue(msg.sender); }
+    function buy() external { due[msg.sender] += 1; coin.issue(msg.sender); }
     function take() external {
         uint256 amount = due[msg.sender];
         due[msg.sender] = 0;
@@ -92,6 +94,16 @@ func TestHoverSaysWhoCanDriveAFunction(t *testing.T) {
 		return heard.Statuses[token].State == "ready" && !heard.Statuses[token].Linking
 	}))
 	wantParts(t, s.hover(s.At(token, "issue")), "`desk`: granted by the deployer", "via `Desk.buy`: anyone")
+
+	user := s.open("Desk.sol", desk)
+	s.replace(user, "function buy()", "function purchase()")
+	s.must(s.DidSave(s.ctx, &protocol.DidSaveTextDocumentParams{TextDocument: protocol.TextDocumentIdentifier{URI: user}}))
+	// The server takes messages in order, so the save has been seen once this is answered.
+	s.hover(s.At(token, "issue"))
+	s.must(s.Await(s.ctx, func(heard *lsptest.Heard) bool {
+		return heard.Statuses[token].State == "ready" && !heard.Statuses[token].Linking
+	}))
+	wantParts(t, s.hover(s.At(token, "issue")), "via `Desk.purchase`: anyone")
 }
 
 func TestLostGuardFollowsHead(t *testing.T) {

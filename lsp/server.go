@@ -28,7 +28,7 @@ type Engine interface {
 	Inspect(ctx context.Context, snapshot *project.Snapshot, roots []string, path string) (*analyzers.Inspection, error)
 	Draft(ctx context.Context, snapshot *project.Snapshot, roots []string, path string, last *analyzers.Inspection) (*analyzers.Inspection, error)
 	Link(ctx context.Context, draft *analyzers.Inspection, base *project.Snapshot) (*analyzers.Inspection, error)
-	Describe(ctx context.Context, inspection *analyzers.Inspection) ([]access.Contract, error)
+	Describe(ctx context.Context, inspection *analyzers.Inspection, snapshot *project.Snapshot) ([]access.Contract, error)
 	Plan(snapshot *project.Snapshot, files []string, options project.Options) []*project.Job
 	Check(ctx context.Context, request analyzers.Request) (*analyzers.Report, error)
 }

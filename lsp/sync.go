@@ -135,6 +135,12 @@ func (s *server) DidSave(_ context.Context, params *protocol.DidSaveTextDocument
 	if open := s.files[s.pathOf(params.TextDocument.URI)]; open != nil && !open.stale && open.report.failed {
 		s.invalidate(open)
 	}
+	// The saved file may now call another's functions, which that one's hovers say.
+	for path, other := range s.files {
+		if path != s.pathOf(params.TextDocument.URI) && !other.stale && other.report.view != nil && other.report.outcome.HasSiblings() {
+			s.invalidate(other)
+		}
+	}
 	s.recheck()
 	return nil
 }
