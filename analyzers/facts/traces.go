@@ -98,7 +98,7 @@ func Uses(entry *evm.Entry) (uses []Use) {
 	return uses
 }
 
-// Describe says what becomes of the value, as in "the amount of `transfer`".
+// Describe says what becomes of the value, as in "the call of `transfer`".
 func (u Use) Describe() string {
 	switch {
 	case u.Write != nil:
@@ -106,7 +106,7 @@ func (u Use) Describe() string {
 	case u.Value == u.Call.Value:
 		return "the Ether that is sent"
 	}
-	return Sentence("the amount in %s", u.Call)
+	return Sentence("the call of %s", u.Call)
 }
 
 // Comparisons returns the tests of order, signed or not, that an entry point's source spells out, apart from those for overflow.

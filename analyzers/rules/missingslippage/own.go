@@ -79,7 +79,7 @@ func (d detector) paidIn(entry *evm.Entry) (legs []leg) {
 
 // accountAndAmount returns the arguments of a call that has the form of a mint or a burn.
 func accountAndAmount(call *evm.Call) (account, amount *evm.Term) {
-	if facts.IsView(call) || facts.Known(call) != nil && !facts.Does(call, standards.Mint, standards.Burn) {
+	if facts.IsView(call) || call.SendsEther() || facts.Known(call) != nil && !facts.Does(call, standards.Mint, standards.Burn) {
 		return nil, nil
 	}
 	if words := facts.Words(call); len(words) == 2 && words[0].Bits == facts.AddressBits {

@@ -142,7 +142,7 @@ func (s *search) judge(v visit) {
 	)
 	c.Position, c.Related = rule.Place(c.Event, outsideArithmetic(c.Event), "rounds down")
 	c.Related = append(c.Related, rule.Step{Span: rule.Statement(s.use), Message: "the product is used here"})
-	c.Message = facts.Sentence("This quotient is rounded down and then multiplied, so the dropped remainder is multiplied too. %s gets %s too low, down to zero for a small amount, and whoever is owed it loses.", s.entry, s.fate)
+	c.Message = facts.Sentence("This quotient is rounded down and then multiplied, so the dropped remainder is multiplied too. In %s that error goes into %s, where it can be the whole of a small amount, and whoever is owed it loses.", s.entry, s.fate)
 	if c.Severity == "" {
 		s.firsts.DropRepeat(&c)
 	}

@@ -93,7 +93,7 @@ func (d detector) findAmounts() {
 			facts.When(use.Write != nil && !d.isReadBack(use.Write), "nothing is computed from what is stored"),
 		)
 		d.report(c, use.Value, "the price decides this amount",
-			facts.Sentence("%s sizes %s by it. A caller can move the pool with a flash loan, call %s at that price and move the pool back, at the cost of those whose funds are paid out.", d.entry, use.Describe(), d.entry))
+			facts.Sentence("in %s that price goes into %s. A caller can move the pool with a flash loan, make the call at that price and move the pool back, at the cost of those whose funds the contract holds.", d.entry, use.Describe()))
 	}
 }
 

@@ -102,7 +102,7 @@ func (d detector) judgePull(pull *evm.Call) {
 	c.Drop(facts.When(isMeasured(pull, payment.To), "the balance is read after the transfer"), knownKind(pull))
 	c.Position, c.Related = rule.Place(c.Event, rule.PartingDepth(c.Event, use.Event), "takes the tokens")
 	c.Related = append(c.Related, rule.Step{Span: rule.Statement(use.Event), Message: "counts the amount that was asked for"})
-	c.Message = facts.Sentence("%s takes one of many tokens, and uses the amount that it asked for as %s, not the amount that arrived. If a token charges a fee on transfer, %s.", pull.Entry, use.Describe(), harm)
+	c.Message = facts.Sentence("%s takes one of many tokens, and the amount that it asked for goes into %s, not the amount that arrived. If a token charges a fee on transfer, %s.", pull.Entry, use.Describe(), harm)
 	d.Report(c)
 }
 

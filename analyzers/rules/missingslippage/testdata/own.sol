@@ -11,6 +11,7 @@ interface Coin {
 
 interface Oracle {
     function price() external view returns (uint256);
+    function fill(address to, uint256 least) external payable;
 }
 
 contract Curve {
@@ -45,6 +46,10 @@ contract Curve {
     function mintWithin(uint256 amount) external payable {
         require(msg.value >= amount * oracle.price() / 1e18);
         coin.mint(msg.sender, amount);
+    }
+
+    function order() external payable {
+        oracle.fill{value: msg.value}(msg.sender, msg.value * oracle.price() / 1.01e18);
     }
 
     function wrap(uint256 amount) external {

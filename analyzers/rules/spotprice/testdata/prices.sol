@@ -69,7 +69,7 @@ contract Faults is Market {
 
     function stake(uint256 amount) external {
         coin.transferFrom(msg.sender, address(this), amount);
-        credit[msg.sender] += router.getAmountsOut(amount, path)[1]; // want warning "sizes `credit`"
+        credit[msg.sender] += router.getAmountsOut(amount, path)[1]; // want warning "goes into `credit`"
     }
 
     function mintByTick(uint256 amount) external {
