@@ -5,6 +5,7 @@ import (
 
 	"solward/analyzers/evm"
 	"solward/analyzers/standards"
+	"solward/solc"
 )
 
 // A Signature is a check of one: by ecrecover, or by asking the signer's contract.
@@ -116,4 +117,15 @@ func (s *Signature) NamesCaller() bool {
 func (s *Signature) Touches(value *evm.Term) bool {
 	return value.From(evm.FromSigner) || value.From(evm.FromCaller) && s.NamesCaller() ||
 		HasPart(value, evm.FromInput, func(part *evm.Term) bool { return part.Op == evm.Input && s.Covers(part) })
+}
+
+// LacksChain reports whether an immutable is a hash that nothing goes into which could be the chain's number.
+func LacksChain(immutable *solc.Node) bool {
+	values := assignedValues(immutable)
+	return len(values) > 0 && !slices.ContainsFunc(values, func(value *solc.Node) bool {
+		return !value.CallsBuiltin("keccak256") || value.Has(func(part *solc.Node) bool {
+			isConstant := part.Declaration != nil && part.Declaration.Mutability == "constant"
+			return part.Called() != nil || part.Type == "uint256" && !isConstant || part.Type == "bytes32" && part.Kind == "Identifier" && !isConstant
+		})
+	})
 }

@@ -252,3 +252,13 @@ contract Admissions is Signed {
         visits++;
     }
 }
+
+contract SeparatedByContractOnly is Signed {
+    bytes32 private immutable separator = keccak256(abi.encode(keccak256("Orders"), address(this)));
+    uint256 private nonce;
+
+    function pay(address to, uint256 amount, bytes calldata proof) external {
+        require(Recovery.signerOf(keccak256(abi.encode(separator, to, amount, nonce++)), proof) == issuer); // want "this contract but not the chain"
+        require(coin.transfer(to, amount));
+    }
+}
