@@ -136,13 +136,20 @@ func (d detector) checkSetter(entry *evm.Entry) {
 					return strings.HasSuffix("."+write.Name(), "."+part.Name)
 				})
 			})
-			if isOfSetting && value.Has(func(part *solc.Node) bool { return part.Declaration.IsParameter() }) {
+			if isOfSetting && value.Has(func(part *solc.Node) bool { return part.Declaration.IsParameter() }) && !isPassedOn(node, at.Function) {
 				d.ReportAt(rule.PlaceOnSyntax(node.Parent), rule.Candidate{Kind: "setter", Strength: rule.Likely, Message: facts.Sentence(
 					"%s works out `%s` and emits an event, but never stores it. `%s` keeps its old value while the event tells everyone that it changed.", entry, node.Name, setting.Name)})
 				return
 			}
 		}
 	}
+}
+
+// isPassedOn reports whether a local variable goes into another one, or into a function's result.
+func isPassedOn(local, function *solc.Node) bool {
+	return function.Has(func(use *solc.Node) bool {
+		return use.Declaration == local && use.Enclosing("Assignment", "VariableDeclarationStatement", "Return") != nil
+	})
 }
 
 func (d detector) actsOnArguments(entry *evm.Entry) bool {

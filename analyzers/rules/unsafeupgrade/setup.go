@@ -24,6 +24,7 @@ func (d detector) checkConstructor(gates []*evm.Write) {
 			c.Related = append(c.Related, rule.StepAt(&rule.FirstInText(reads).Event, "a proxy reads zero here"))
 			c.Message = facts.Sentence("%s is set when the implementation is deployed, and no initializer sets it. Every proxy's users get zero in its place.", write)
 			c.Drop(facts.When(slices.ContainsFunc(write.Writes, d.isSetUp), "an initializer sets it too"), facts.When(d.worksFromZero(write), "the lock also works from zero"),
+				facts.When(d.isAskedOfImplementation(write.Variable), "clones ask the implementation itself for it"),
 				facts.When(write.Bits <= facts.FlagBits && d.isBrake(write), "it only keeps the implementation itself from being used"))
 			d.Report(c)
 		}
@@ -32,6 +33,16 @@ func (d detector) checkConstructor(gates []*evm.Write) {
 
 func (d detector) isSetUp(write *evm.Write) bool {
 	return !write.Value.Is(0) && (write.Entry.Kind == evm.Internal || write.Entry.Kind == evm.External && d.Gate(&write.Event) != nil)
+}
+
+func (d detector) isAskedOfImplementation(variable *evm.Variable) bool {
+	return slices.ContainsFunc(d.External, func(entry *evm.Entry) bool {
+		return slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
+			getter := d.Entry(call.Selector)
+			return call.HasSelector && call.Target.Bare().Op == evm.Immutable && getter != nil && facts.Publishes(getter, variable) &&
+				call.Callee() != nil && slices.Contains(d.Definition.Bases, call.Callee().Parent)
+		})
+	})
 }
 
 // worksFromZero reports whether a variable is a lock that only refuses the value which it has while it is held.
@@ -68,10 +79,11 @@ func (d detector) checkAdmins(gates []*evm.Write) {
 		c := rule.Candidate{Kind: "missing-init", Strength: rule.Likely, Event: &gates[i].Event, Variable: guard.Place.Variable, Position: rule.PlaceOnName(initializer)}
 		c.Related = []rule.Step{{Span: rule.PlaceOnName(entry).Span, Message: facts.Sentence("only %s may call this", guard.Place)}}
 		c.Message = facts.Sentence("%s does not set %s, and nothing else can. Nobody will ever be able to call %s.", initializer, guard.Place, entry)
-		if d.Guard(&gates[i].Event).Place != nil {
+		if slices.ContainsFunc(guard.Place.Writes, func(write *evm.Write) bool {
+			return write.Entry == initializer
+		}) {
 			c.Message = facts.Sentence("%s checks its caller against %s, which nothing can set before it has run. No proxy can ever be initialized.", initializer, guard.Place)
 		}
-		c.Drop(facts.When(len(guard.Place.Writes) == 0, "another contract that shares the storage sets it"))
 		d.Report(c)
 		return
 	}
@@ -83,8 +95,19 @@ func (d detector) canBeSet(variable *evm.Variable, waiting facts.Variables) bool
 		return false
 	}
 	waiting[variable] = true
-	return slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool {
-		guard := d.Guard(&write.Event)
-		return !write.Value.Is(0) && (write.Entry.Kind != evm.External || guard.Place == nil || guard.Access.IsOpen() || d.canBeSet(guard.Place.Variable, waiting))
+	// What no code here writes is left to a proxy or a facet that shares the storage.
+	return len(variable.Writes) == 0 || slices.ContainsFunc(variable.Writes, func(write *evm.Write) bool {
+		guard := d.guardBefore(write)
+		return !write.Value.Is(0) && (write.Entry.Kind != evm.External || guard == nil || d.canBeSet(guard.Variable, waiting))
 	})
+}
+
+// guardBefore returns the storage that admits the caller on the way to a write, or nil. A later check sees what the write did.
+func (d detector) guardBefore(write *evm.Write) *evm.Place {
+	for condition := range write.Conditions.All() {
+		if guard := d.ConditionGuard(write.Entry, condition.Term); !guard.Access.IsOpen() && guard.Place != nil && write.Holding(guard.Place).Op == evm.Stored {
+			return guard.Place
+		}
+	}
+	return nil
 }

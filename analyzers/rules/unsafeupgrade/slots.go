@@ -15,9 +15,12 @@ func (d detector) checkSlots() {
 	forwarding := d.Forwarding()
 	own := slices.DeleteFunc(slices.Clone(d.Storage), func(variable solc.StorageVariable) bool {
 		// A mapping keeps nothing in its own slot.
-		return variable.Transient || variable.Slot.BitLen() > 64 || variable.Type.Kind == solc.StoredMapping
+		return variable.Transient || variable.Slot.BitLen() > 64 || variable.Type.Kind == solc.StoredMapping || forwarding == nil ||
+			!slices.ContainsFunc(d.Variables, func(used *evm.Variable) bool {
+				return used.Slot != nil && used.Slot.Op == evm.Const && used.Slot.Value.Eq(&variable.Slot)
+			})
 	})
-	if forwarding == nil || len(own) == 0 {
+	if len(own) == 0 {
 		return
 	}
 	first := own[0].Declaration

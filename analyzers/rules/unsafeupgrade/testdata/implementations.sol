@@ -165,3 +165,29 @@ abstract contract OwnedByDeployer {
 contract MixesBases is Once, OwnedByDeployer {
     function initialize() external once {}
 }
+
+contract NeedsItsOwnOwner is Owned {
+    function initialize() external once onlyOwner { // want "No proxy can ever be initialized"
+        owner = msg.sender;
+    }
+}
+
+contract AdminFromProxy is Owned {
+    address private proxyAdmin;
+
+    function initialize(address first) external once {
+        require(msg.sender == proxyAdmin);
+        owner = first;
+    }
+}
+
+contract AsksImplementation is Once {
+    AsksImplementation private immutable original = this;
+    address public collector = msg.sender;
+
+    function initialize() external once {}
+
+    function flush() external {
+        payable(original.collector()).transfer(address(this).balance);
+    }
+}
