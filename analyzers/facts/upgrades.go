@@ -34,7 +34,7 @@ func (c *Contract) Gates() (gates []*evm.Write) {
 		gate := first(c.LastingWrites(entry), func(write *evm.Write) bool {
 			return c.Gate(&write.Event) == write && slices.ContainsFunc(entry.Branches, func(check *evm.Branch) bool {
 				return check.Required.Reads(write.Variable) && !slices.ContainsFunc(EnclosingTests(&check.Event), func(l Literal) bool {
-					return l.Value.From(evm.FromStorage)
+					return HasPlace(l.Value, func(place *evm.Place) bool { return place.Address != write.Address })
 				})
 			})
 		})

@@ -105,7 +105,8 @@ func (d detector) canBeSet(variable *evm.Variable, waiting facts.Variables) bool
 // guardBefore returns the storage that admits the caller on the way to a write, or nil. A later check sees what the write did.
 func (d detector) guardBefore(write *evm.Write) *evm.Place {
 	for condition := range write.Conditions.All() {
-		if guard := d.ConditionGuard(write.Entry, condition.Term); !guard.Access.IsOpen() && guard.Place != nil && write.Holding(guard.Place).Op == evm.Stored {
+		guard := d.ConditionGuard(write.Entry, condition.Term)
+		if !guard.Access.IsOpen() && guard.Place != nil && (condition.Branch == nil || condition.Branch.Holding(guard.Place).Op == evm.Stored) {
 			return guard.Place
 		}
 	}

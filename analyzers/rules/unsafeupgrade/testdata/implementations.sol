@@ -191,3 +191,21 @@ contract AsksImplementation is Once {
         payable(original.collector()).transfer(address(this).balance);
     }
 }
+
+contract GateInABranch {
+    bool private ready;
+    bool private running;
+    address private owner;
+
+    function initialize(address first) external { // want "destroy it"
+        require(running ? address(this).code.length == 0 : !ready);
+        (ready, running) = (true, true);
+        owner = first;
+        running = false;
+    }
+
+    function end() external {
+        require(msg.sender == owner);
+        selfdestruct(payable(msg.sender));
+    }
+}
