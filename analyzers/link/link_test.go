@@ -21,7 +21,7 @@ import (
 var marker = regexp.MustCompile(`// want ([a-z-]+)(?: "(.*)")?(?: via (\S+))?$`)
 
 // checkedRules are those that links bear on. What the others say of a fixture is their own tests' business.
-var checkedRules = []string{"access-control", "gas-dos", "reentrancy", "unchecked-call", "intent-honeypot"}
+var checkedRules = []string{"access-control", "gas-dos", "reentrancy", "unchecked-call", "intent-honeypot", "spot-price", "pair-burn"}
 
 func check(t *testing.T, engine *analyzers.Engine, files map[string]string, root, path string) []diag.Finding {
 	t.Helper()

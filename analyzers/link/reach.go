@@ -118,7 +118,7 @@ func (p *Project) Drives(callee Entry) (drives []Drive) {
 				continue
 			}
 			switch drive := append(Drive{edge}, work[0].rest...); {
-			case !edge.Access.IsPrivileged():
+			case !edge.Access.IsPrivileged() && !edge.From.IsView:
 				drives = append(drives, drive)
 			case !seen[edge.From.Function] && len(drive) < maxHops:
 				seen[edge.From.Function], work = true, append(work, partial{edge.From, drive})
@@ -130,7 +130,7 @@ func (p *Project) Drives(callee Entry) (drives []Drive) {
 
 // MayCall is false if an entry point admits only other contracts. Else a sibling that calls it is taken to have the right.
 func (p *Project) MayCall(caller *summary.Contract, callee Entry) bool {
-	return slices.ContainsFunc(callee.Ways(), func(way summary.Way) bool {
+	return callee.IsView || slices.ContainsFunc(callee.Ways(), func(way summary.Way) bool {
 		return !slices.ContainsFunc(callee.ChecksOf(way), func(check summary.Check) bool {
 			admitted := p.Bind(callee.Contract, check.Account)
 			return admitted != nil && !slices.Contains(caller.Bases, admitted.Ref) && !slices.Contains(p.Sharing(admitted), caller)

@@ -77,7 +77,7 @@ func (c *Call) Passing(say Flow) Flow {
 
 func (s *Summariser) calls(entry *evm.Entry) (calls []Call) {
 	for _, call := range entry.Calls {
-		if call.IsPrecompile() || isDeclaredView(entry) {
+		if call.IsPrecompile() || isDeclaredView(entry) && !passesOn(call) {
 			continue
 		}
 		next := s.Call(call)
@@ -133,8 +133,14 @@ func (s *Summariser) partyOf(account *evm.Term, call *evm.Call) Flow {
 	return s.FlowOf(account)
 }
 
+// passesOn reports whether a view returns the answer of a function that no standard describes, as an oracle that asks another does.
+func passesOn(call *evm.Call) bool {
+	return isDeclaredView(call.Entry) && facts.Known(call) == nil && slices.ContainsFunc(facts.Returned(call.Entry), func(value *evm.Term) bool { return facts.Answers(call, value) })
+}
+
 func decides(view *evm.Call) bool {
-	return view.ResultUsed && (slices.ContainsFunc(view.Entry.Branches, func(branch *evm.Branch) bool {
+	isStored := func(write *evm.Write) bool { return facts.Answers(view, write.Value) }
+	return passesOn(view) || slices.ContainsFunc(view.Entry.Writes, isStored) || (slices.ContainsFunc(view.Entry.Branches, func(branch *evm.Branch) bool {
 		return !branch.Generated && branch.Required != nil && facts.Answers(view, branch.Condition)
 	}) || slices.ContainsFunc(view.Entry.Calls, func(call *evm.Call) bool {
 		return !call.IsStatic() && (facts.Answers(view, call.Data) || facts.Answers(view, call.Value))
