@@ -62,3 +62,14 @@ var solidly = &Standard{"Solidly, its forks and Camelot", nil, map[Action][]stri
 var pendle = &Standard{"ERC-5115", []string{"@pendle/core-v2@6.11.0"}, map[Action][]string{
 	Swap: {"redeem(address to, uint256 amount, address token, uint256 minimum, bool) returns (uint256)"},
 }}
+
+// The receiver is an optional argument in Vyper. The ABIs that Curve ships on npm leave out the forms that have it.
+var curveWithReceiver = &Standard{"Curve, with a receiver", nil, map[Action][]string{
+	Swap: {
+		"exchange(int128, int128, uint256 amount, uint256 minimum, address to)",
+		"exchange(uint256, uint256, uint256 amount, uint256 minimum, address to)",
+		"exchange(uint256, uint256, uint256 amount, uint256 minimum, bool, address to)",
+		"exchange_underlying(int128, int128, uint256 amount, uint256 minimum, address to)",
+	},
+	Liquidity: {"remove_liquidity_one_coin(uint256 amount, int128, uint256 minimum, address to)"},
+}}

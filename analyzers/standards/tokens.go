@@ -2,7 +2,7 @@ package standards
 
 var standards = []*Standard{
 	erc20, erc721, erc777, erc1155, erc4626, erc3156, permits, permit2, wrappedEther, administration,
-	uniswapV2, uniswapV3, uniswapV4, balancer, curve, algebra, traderJoe, solidly, pendle, aave, chainlink, pyth,
+	uniswapV2, uniswapV3, uniswapV4, balancer, curve, curveWithReceiver, algebra, traderJoe, solidly, pendle, aave, chainlink, pyth,
 }
 
 const openZeppelin = "@openzeppelin/contracts@4.9.6"

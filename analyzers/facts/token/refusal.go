@@ -27,6 +27,7 @@ func (t *Token) StopsOnlySales(r Refusal) bool {
 	return r.Cause.Kind == Switched && t.SinglesOutSales(r) && !r.IsConditional() && t.Closer(r.Cause) != nil
 }
 
+// IsDust reports whether a limit is too small for any real trade.
 func IsDust(limit *evm.Term) bool {
 	const dust = 1000
 	number, isFixed := facts.FixedNumber(limit)

@@ -53,6 +53,12 @@ abstract contract Trader {
     Oracle internal oracle;
     address[] internal path;
 
+    constructor() {
+        (coin, cash, pair, router) = (Coin(address(0x1001)), Coin(address(0x1002)), Pair(address(0x1003)), Router(address(0x1004)));
+        (pool, other, oracle) = (Concentrated(address(0x1005)), Other(address(0x1006)), Oracle(address(0x1007)));
+        path = [address(coin), address(cash)];
+    }
+
     function sell(uint256 amount, uint256 least) internal returns (uint256) {
         return pool.exactInputSingle(Concentrated.Single(address(coin), address(cash), 500, address(this), block.timestamp, amount, least, 0));
     }

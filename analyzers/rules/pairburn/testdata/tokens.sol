@@ -50,6 +50,10 @@ contract OnSale is Token {
 contract FromRecipient is Token {
     mapping(address => bool) private markets;
 
+    constructor(address pool) {
+        markets[pool] = true;
+    }
+
     function move(address from, address to, uint256 amount) internal override {
         if (markets[to]) {
             shift(to, address(0xdead), amount / 2); // want error
@@ -87,6 +91,10 @@ contract Hourly is Token {
 contract BeforeArrival is Token {
     address private market;
 
+    constructor(address pool) {
+        market = pool;
+    }
+
     function move(address from, address to, uint256 amount) internal override {
         if (to == market) shift(market, address(0xdead), amount / 50); // want error
         shift(from, to, amount);
@@ -103,6 +111,10 @@ contract OnTopOfPurchase is Token {
 contract Helper {
     Burnable private token;
     address private pair;
+
+    constructor(Burnable coin, address pool) {
+        (token, pair) = (coin, pool);
+    }
 
     function recycle(uint256 amount) external {
         token.destroy(pair, amount); // want error

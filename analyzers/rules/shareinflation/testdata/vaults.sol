@@ -82,6 +82,10 @@ contract Reported is Vault {
 contract OtherToken {
     Coin private share;
 
+    constructor(Coin token) {
+        share = token;
+    }
+
     function deposit() external payable {
         uint256 supply = share.totalSupply();
         share.mint(msg.sender, supply == 0 ? msg.value : msg.value * supply / (address(this).balance - msg.value)); // want

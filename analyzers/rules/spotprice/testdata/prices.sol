@@ -54,6 +54,12 @@ abstract contract Market {
     address internal owner = msg.sender;
     mapping(address => uint256) internal credit;
     mapping(address => uint256) internal debt;
+
+    function setUp(Coin sold, Coin paid, Pair pool, Router exchange, Oracle source, address[] calldata route) external {
+        require(msg.sender == owner);
+        (coin, cash, pair, router, oracle) = (sold, paid, pool, exchange, source);
+        path = route;
+    }
 }
 
 contract Faults is Market {
@@ -63,56 +69,56 @@ contract Faults is Market {
     }
 
     function sell(uint256 amount) external {
-        coin.transferFrom(msg.sender, address(this), amount);
-        cash.transfer(msg.sender, amount * price() / 1e18);
+        require(coin.transferFrom(msg.sender, address(this), amount));
+        require(cash.transfer(msg.sender, amount * price() / 1e18));
     }
 
     function stake(uint256 amount) external {
-        coin.transferFrom(msg.sender, address(this), amount);
+        require(coin.transferFrom(msg.sender, address(this), amount));
         credit[msg.sender] += router.getAmountsOut(amount, path)[1]; // want warning "goes into `credit`"
     }
 
     function mintByTick(uint256 amount) external {
         (uint160 root, , , , , , ) = pair.slot0(); // want error
-        coin.transferFrom(msg.sender, address(this), amount);
+        require(coin.transferFrom(msg.sender, address(this), amount));
         cash.mint(msg.sender, (amount * root >> 96) * root >> 96);
     }
 
     function stakeShare(uint256 amount) external {
         uint256 worth = cash.balanceOf(address(pair)) * 2 * amount / pair.totalSupply(); // want warning
-        Coin(address(pair)).transferFrom(msg.sender, address(this), amount);
+        require(Coin(address(pair)).transferFrom(msg.sender, address(this), amount));
         credit[msg.sender] += worth;
     }
 
     function buy(uint256 amount) external {
         (uint112 coins, uint112 dollars, ) = pair.getReserves(); // want warning
-        cash.transferFrom(msg.sender, address(this), router.quote(amount, coins, dollars));
-        coin.transfer(msg.sender, amount);
+        require(cash.transferFrom(msg.sender, address(this), router.quote(amount, coins, dollars)));
+        require(coin.transfer(msg.sender, amount));
     }
 
     function sellUpToCap(uint256 amount) external {
         uint256 worth = router.getAmountsOut(amount, path)[1]; // want error
         require(worth <= oracle.consult());
-        coin.transferFrom(msg.sender, address(this), amount);
-        cash.transfer(msg.sender, worth);
+        require(coin.transferFrom(msg.sender, address(this), amount));
+        require(cash.transfer(msg.sender, worth));
     }
 
     function sellAtSingleton(uint256 amount) external {
         uint256 root = uint160(uint256(pair.extsload(keccak256(abi.encode(coin, 6))))); // want error
-        coin.transferFrom(msg.sender, address(this), amount);
-        cash.transfer(msg.sender, amount * root * root >> 192);
+        require(coin.transferFrom(msg.sender, address(this), amount));
+        require(cash.transfer(msg.sender, amount * root * root >> 192));
     }
 
     function seize(address debtor) external {
         (uint256 coins, uint256 dollars) = pair.holdings(coin, cash); // want warning "judges"
-        if (credit[debtor] * dollars / coins < debt[debtor]) coin.transfer(msg.sender, 1e18);
+        if (credit[debtor] * dollars / coins < debt[debtor]) require(coin.transfer(msg.sender, 1e18));
     }
 
     function borrow(uint256 amount) external {
         uint256 worth = router.getAmountsOut(credit[msg.sender], path)[1]; // want warning "judges an account's position"
         debt[msg.sender] += amount;
         require(debt[msg.sender] * 2 <= worth);
-        cash.transfer(msg.sender, amount);
+        require(cash.transfer(msg.sender, amount));
     }
 }
 
@@ -143,36 +149,36 @@ contract Sound is Market {
         (uint112 coins, uint112 dollars, ) = pair.getReserves();
         uint256 out = amount * 997 * dollars / (uint256(coins) * 1000 + amount * 997);
         require(out >= least);
-        coin.transferFrom(msg.sender, address(pair), amount);
+        require(coin.transferFrom(msg.sender, address(pair), amount));
         pair.swap(0, out, address(this), "");
-        cash.transfer(msg.sender, out);
+        require(cash.transfer(msg.sender, out));
     }
 
     function sellNearOracle(uint256 amount) external {
         (uint256 spot, uint256 fair) = (ticker(), oracle.consult());
         require((spot > fair ? spot - fair : fair - spot) * 100 <= fair);
-        coin.transferFrom(msg.sender, address(this), amount);
-        cash.transfer(msg.sender, amount * spot / 1e18);
+        require(coin.transferFrom(msg.sender, address(this), amount));
+        require(cash.transfer(msg.sender, amount * spot / 1e18));
     }
 
     function sellNearRatio(uint256 amount) external {
         uint256 ratio = ticker() * 100 / oracle.consult();
         require(ratio > 98 && ratio < 102);
-        coin.transferFrom(msg.sender, address(this), amount);
-        cash.transfer(msg.sender, amount * ticker() / 1e18);
+        require(coin.transferFrom(msg.sender, address(this), amount));
+        require(cash.transfer(msg.sender, amount * ticker() / 1e18));
     }
 
     function sellNearAverage(uint256 amount, uint32[] calldata ages) external {
         (uint160 root, int24 tick, , , , , ) = pair.slot0();
         (int56[] memory sums, ) = pair.observe(ages);
         require(tick < (sums[1] - sums[0]) / 1800 + 50);
-        coin.transferFrom(msg.sender, address(this), amount);
-        cash.transfer(msg.sender, amount * root >> 96);
+        require(coin.transferFrom(msg.sender, address(this), amount));
+        require(cash.transfer(msg.sender, amount * root >> 96));
     }
 
     function stakeAtFairPrice(uint256 amount) external {
         (uint256 coins, uint256 dollars, ) = pair.getReserves();
-        Coin(address(pair)).transferFrom(msg.sender, address(this), amount);
+        require(Coin(address(pair)).transferFrom(msg.sender, address(this), amount));
         credit[msg.sender] += 2 * root(coins * dollars * oracle.consult()) * amount / pair.totalSupply();
     }
 
@@ -183,11 +189,11 @@ contract Sound is Market {
 
     function payDividend(address holder) external {
         if (coin.balanceOf(holder) == 0) return;
-        cash.transfer(holder, 1e18 * Coin(address(pair)).balanceOf(holder) / pair.totalSupply());
+        require(cash.transfer(holder, 1e18 * Coin(address(pair)).balanceOf(holder) / pair.totalSupply()));
     }
 
     function grant(address to, uint256 dollars) external {
         require(msg.sender == owner);
-        coin.transfer(to, dollars * 1e18 / ticker());
+        require(coin.transfer(to, dollars * 1e18 / ticker()));
     }
 }
