@@ -152,7 +152,7 @@ func (m *machine) keepFills(s *state, run iteration) {
 		if cell.at.exact || cell.value == nil {
 			continue
 		}
-		fill := &memory{at: cell.at, size: cell.size, value: cell.value}
+		fill := &memory{at: cell.at, size: cell.size, value: cell.value, isFill: cell.value.From(FromLoop) && cell.value.From(FromStorage)}
 		copied := cell.value
 		if copied.Op == And && copied.Args[1].isLowMask() {
 			copied = copied.Args[0]

@@ -55,6 +55,8 @@ type memory struct {
 	known     map[memoryQuery]*Term
 	// round is set instead after a loop, and holds the objects that one of its iterations allocated.
 	round *allocations
+	// isFill marks what a loop wrote into each element of an array.
+	isFill bool
 	// read is set once the code may have loaded the value.
 	read bool
 }
@@ -158,6 +160,10 @@ func (b *builder) lookUp(m *memory, a address) *Term {
 		case a.exact && a.offset >= m.at.offset || !a.exact && m.at.offset >= a.offset:
 			if b.noteRead(m); possible == nil && m.value != b.zero {
 				possible = m.value
+			}
+			if m.isFill && a.exact {
+				// What is older was left at the free pointer before the array came there.
+				return settle(nil)
 			}
 		}
 	}

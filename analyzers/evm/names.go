@@ -23,13 +23,14 @@ func (v *Variable) Name() string {
 	for _, write := range v.Writes {
 		events = append(events, &write.Event)
 	}
+	if len(events) > 0 && events[0].Entry.Contract.Definition != nil {
+		// Members that start with an underscore are a library's own business.
+		v.name, _, _ = strings.Cut(events[0].Entry.Contract.nameInLayout(v), "._")
+	}
+	if v.name != "" {
+		return v.name
+	}
 	for _, event := range events {
-		if event.Entry.program.code.Optimized || v.name == "" && event == events[len(events)-1] && event.Syntax() == nil {
-			v.name = event.Entry.Contract.nameInLayout(v)
-		}
-		if v.name != "" && event.Entry.program.code.Optimized {
-			break
-		}
 		name, isStateVariable := event.storageName()
 		if v.name == "" || isStateVariable {
 			v.name = name
@@ -47,7 +48,7 @@ func (v *Variable) Name() string {
 	return "a computed slot"
 }
 
-// nameInLayout follows a variable's path through the declared layout, for code whose source map is too coarse to name it.
+// nameInLayout follows a variable's path through the declared layout. It finds nothing for a slot that assembly names.
 func (c *Contract) nameInLayout(v *Variable) string {
 	if v.Slot == nil || v.Slot.Op != Const {
 		return ""
@@ -62,7 +63,7 @@ func (c *Contract) nameInLayout(v *Variable) string {
 			steps = steps[1:]
 		}
 		member := memberAt(members, &slot, v.offset/8, len(steps) == 0)
-		if member == nil {
+		if member == nil || len(names) == 0 && !new(uint256.Int).Sub(&slot, &member.Slot).LtUint64(farthestMember) {
 			return strings.Join(names, ".")
 		}
 		names = append(names, member.Declaration.Name)
@@ -74,6 +75,9 @@ func (c *Contract) nameInLayout(v *Variable) string {
 		members = kind.Members
 	}
 }
+
+// farthestMember tells a slot inside the last variable from a hashed one far behind it.
+const farthestMember = 1 << 32
 
 var layoutStep = regexp.MustCompile(`\{\}|\[\]|\+\d+`)
 

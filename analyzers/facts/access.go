@@ -7,6 +7,7 @@ import (
 	"github.com/ethereum/go-ethereum/core/vm"
 
 	"solward/analyzers/evm"
+	"solward/analyzers/standards"
 )
 
 // Access says who can make an event happen.
@@ -90,7 +91,9 @@ func (c *Contract) opens(w *evm.Write) bool {
 		return false
 	}
 	access := c.Access(&w.Event)
-	return (access.IsOpen() || access == Holder && len(w.Keys) > 0) && !c.closesGate(&w.Event)
+	// Anyone can have a token call its hook, with an account and data of their choice.
+	isHooked := Implements(w.Entry, standards.Hook) && len(w.Keys) > 0 && w.Value.From(evm.FromInput)
+	return (access.IsOpen() || isHooked || access == Holder && len(w.Keys) > 0) && !c.closesGate(&w.Event)
 }
 
 // earns reports whether a write makes an outsider what it is meant to become: a member, a buyer or the last player.

@@ -3,6 +3,8 @@ package facts
 import (
 	"slices"
 
+	"github.com/ethereum/go-ethereum/core/vm"
+
 	"solward/analyzers/evm"
 	"solward/analyzers/standards"
 )
@@ -13,6 +15,9 @@ func (c *Contract) guardOfTest(entry *evm.Entry, test *evm.Term) Guard {
 	l := LiteralOf(test)
 	if l.Value.Op == evm.Missing {
 		return Guard{Access: Holder, Test: test, Reason: "it calls a function whose body is not known, which may check the caller"}
+	}
+	if !l.Holds && l.Value.Op == evm.Op(vm.EXTCODESIZE) && IsThis(l.Value.Detail) {
+		return Guard{Access: Admin, Test: test, Reason: "it runs only while the contract is being deployed"}
 	}
 	guard := c.guardOfEquality(entry, l)
 	if guard.Access == Anyone && !IsOverflowCheck(test) {

@@ -120,7 +120,7 @@ func (g *gates) closerOf(condition *evm.Term) *evm.Write {
 		return closer
 	case !condition.IsLogical():
 		closer = g.closerOfTest(condition)
-	case condition.Op == evm.And || !slices.ContainsFunc(condition.Args, canBeMet):
+	case condition.Op == evm.And || !slices.ContainsFunc(condition.Args, g.staysOpen):
 		for _, side := range condition.Args {
 			if found := g.closerOf(side); found != nil {
 				closer = found
@@ -131,12 +131,19 @@ func (g *gates) closerOf(condition *evm.Term) *evm.Write {
 	return closer
 }
 
+// staysOpen reports whether an alternative may hold in a later call, also by state that the entry point does not set.
+func (g *gates) staysOpen(alternative *evm.Term) bool {
+	return canBeMet(alternative) || !alternative.From(evm.FromCaller) && HasPlace(alternative, func(place *evm.Place) bool {
+		return g.lastWrites[field{place.Address, place.Offset}] == nil
+	})
+}
+
 // canBeMet reports whether an alternative is one that an outsider may meet later, which keeps a gate open.
 func canBeMet(alternative *evm.Term) bool {
 	if other := LiteralOf(alternative).Equates(IsSender); other != nil {
 		return other.From(evm.FromInput)
 	}
-	return alternative.From(evm.FromCaller | evm.FromInput | evm.FromCallValue | evm.FromClock | evm.FromCall)
+	return alternative.From(evm.FromCaller | evm.FromInput | evm.FromCallValue | evm.FromClock | evm.FromCall | evm.FromBalance)
 }
 
 func (g *gates) closerOfTest(test *evm.Term) *evm.Write {

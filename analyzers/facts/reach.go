@@ -45,6 +45,14 @@ func (c *Contract) ReachOf(call *evm.Call) Reach {
 	case c.IsChosen(call.Target) && !c.isListed(call), c.forwardsChosenData(call):
 		return HandedOver
 	}
+	if call.IsDelegate() && call.Callee() != nil && paysInSource(call.Callee()) && slices.ContainsFunc(c.Atoms(call.Data), c.isChosenAccount) {
+		return Hooked
+	}
+	isPicked := func(token *evm.Term) bool { return c.Picks(token, &call.Event) }
+	if Does(call, standards.Swap, standards.Liquidity) && slices.ContainsFunc(InRole(call, standards.Token), isPicked) {
+		// The exchange runs the code of a token that the caller has written.
+		return HandedOver
+	}
 	isParty := func(role standards.Role) bool { return slices.ContainsFunc(InRole(call, role), c.IsChosen) }
 	switch known := Known(call); {
 	case known != nil && known.Notifies && isParty(standards.To), Does(call, standards.Swap) && isParty(standards.To) && paysEther(known):
@@ -66,21 +74,34 @@ func (c *Contract) isOwnCreation(call *evm.Call) bool {
 
 // ConcernsCaller reports whether a linked library is told who the caller is, or its code asks.
 func ConcernsCaller(call *evm.Call) bool {
-	seen := map[*solc.Node]bool{}
-	var asks func(function *solc.Node) bool
-	asks = func(function *solc.Node) bool {
-		if function == nil || function.Kind != "FunctionDefinition" && function.Kind != "ModifierDefinition" || seen[function] {
-			return false
-		}
-		seen[function] = true
-		for node := range function.Walk() {
-			if NamesCaller(node) || asks(node.Declaration) {
+	return call.Data.From(evm.FromCaller) || reachesSyntax(call.Callee(), NamesCaller)
+}
+
+// paysInSource reports whether a linked library's function makes a low-level call, as it does to send Ether or tokens.
+func paysInSource(function *solc.Node) bool {
+	return function.Parent.Variant == "library" && reachesSyntax(function, func(node *solc.Node) bool {
+		return node.Kind == "MemberAccess" && node.Declaration == nil && node.Name == "call"
+	})
+}
+
+func (c *Contract) isChosenAccount(atom *evm.Term) bool {
+	return atom.Op == evm.Stored && atom.Bits == AddressBits && len(atom.Place.Keys) > 0 && c.IsOpen(atom.Place.Variable)
+}
+
+// reachesSyntax reports whether some piece of a function, or of those that it names, matches.
+func reachesSyntax(function *solc.Node, matches func(*solc.Node) bool) bool {
+	pending := []*solc.Node{function}
+	for i := 0; i < len(pending); i++ {
+		for node := range pending[i].Walk() {
+			if matches(node) {
 				return true
 			}
+			if named := node.Declaration; named.Child("body") != nil && !slices.Contains(pending, named) {
+				pending = append(pending, named)
+			}
 		}
-		return false
 	}
-	return call.Data.From(evm.FromCaller) || asks(call.Callee())
+	return false
 }
 
 func paysEther(swap *standards.Function) bool {

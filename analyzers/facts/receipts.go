@@ -241,6 +241,9 @@ func (c *Contract) isUsed(r Receipt) bool {
 func (c *Contract) HoldsValue() bool {
 	return c.HasAdmin() || c.KeepsAccounts() || slices.ContainsFunc(c.External, func(entry *evm.Entry) bool {
 		isPlainDeposit := !entry.HasSelector && len(entry.Exits) > 0 && len(entry.Calls) == 0 && c.EntryAccess(entry).IsOpen() && (entry.Function == nil || entry.Function.Mutability == "payable")
-		return isPlainDeposit || slices.ContainsFunc(entry.Calls, PullsFromCaller)
+		return isPlainDeposit || slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
+			payment, pays := PaymentOf(call)
+			return pays && payment.From != nil
+		})
 	})
 }

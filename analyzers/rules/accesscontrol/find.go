@@ -19,6 +19,8 @@ type opening struct {
 	rule.Candidate
 	// power completes the sentence "Anyone can call f and ...".
 	power string
+	// who takes the place of "Anyone" there, if it is set.
+	who string
 	// depth says where in the event's trail the check belongs. It is the entry point, unless several share the fault.
 	depth int
 }
@@ -114,10 +116,26 @@ func isOwnHelper(event *evm.Event) bool {
 	return len(trail) > 1 && !trail[rule.OutsideHelpers(event)].Span.Source.Dependency
 }
 
+// isForAnyHolder reports whether an event only needs the caller to hold an entry of its choice, of a kind that outsiders can get.
+func (d detector) isForAnyHolder(event *evm.Event) bool {
+	guard := d.Guard(event)
+	return guard.Access == facts.Holder && guard.Place != nil && guard.Place.KeyedBy(evm.FromInput) && !guard.Place.KeyedBy(evm.FromSigner) &&
+		!guard.Test.From(evm.FromSigner) && d.IsOpen(guard.Place.Variable)
+}
+
 func destroys(exit *evm.Exit) bool { return exit.Op == vm.SELFDESTRUCT }
 
 func (d detector) openings(entry *evm.Entry) []opening {
 	all := []opening{d.ofCallback(entry)}
+	for _, call := range entry.Calls {
+		// A right to one position is no right to act in the whole contract's name.
+		if call.Target != nil && !facts.IsView(call) && d.isForAnyHolder(&call.Event) {
+			if o := d.ofCall(call); o.Kind == "any-call" || o.Kind == "delegatecall" {
+				o.who = "The holder of any entry"
+				all = append(all, o)
+			}
+		}
+	}
 	if guard := d.EntryGuard(entry); !guard.Access.IsOpen() {
 		return append(all, open("setting", rule.Arguable, facts.Effects(entry)[0], "change the contract's state").unless(guard.Reason))
 	}
@@ -152,7 +170,7 @@ func (d detector) setsUp(entry *evm.Entry) facts.Reason {
 func (d detector) report(o opening) {
 	position, steps := rule.Place(o.Event, o.depth, "this happens with no check on the caller")
 	o.Position, o.Related = position, append(steps, o.Related...)
-	o.Message = facts.Sentence("Anyone can call %s and %s.", o.Event.Entry, o.power)
+	o.Message = facts.Sentence("%s can call %s and %s.", cmp.Or(o.who, "Anyone"), o.Event.Entry, o.power)
 	o.Flags = rule.Flags{
 		"takes-authority":   o.Kind == "authority",
 		"runs-code":         slices.Contains([]string{"delegatecall", "upgrade", "selfdestruct", "any-call"}, o.Kind),

@@ -137,12 +137,17 @@ func isSettledBefore(call *evm.Call, late *evm.Write) bool {
 }
 
 func (d detector) staleUseOf(call *evm.Call, late *evm.Write) staleUse {
+	// A loop that rewrites a list may write any of its elements.
+	isRewritten := len(late.Keys) == 1 && late.Keys[0].Bare().Op == evm.Carried && !late.Loop.Contains(call.Loop)
+	isLate := func(place *evm.Place) bool {
+		return place.Same(late.Place) || isRewritten && place.Variable == late.Variable
+	}
 	holds := func(value *evm.Term) bool {
-		return value != nil && slices.ContainsFunc(d.Atoms(value), func(atom *evm.Term) bool { return atom.Op == evm.Stored && atom.Place.Same(late.Place) })
+		return value != nil && slices.ContainsFunc(d.Atoms(value), func(atom *evm.Term) bool { return atom.Op == evm.Stored && isLate(atom.Place) })
 	}
 	var readBefore, readAfter bool
 	for _, read := range late.Reads {
-		if read.Entry == call.Entry && read.Same(late.Place) {
+		if read.Entry == call.Entry && isLate(read.Place) {
 			readBefore = readBefore || read.Precedes(&call.Event)
 			readAfter = readAfter || call.Precedes(&read.Event) && read.Precedes(&late.Event)
 		}
@@ -153,7 +158,7 @@ func (d detector) staleUseOf(call *evm.Call, late *evm.Write) staleUse {
 		return unused
 	case holds(call.Value) || holds(call.Data) && (gives && !paysIn(call) || !readAfter) || holds(call.Target) || holds(late.Value) && !readAfter:
 		return sizing
-	case readAfter && facts.StepOf(late) == nil && late.Value.Reads(late.Variable) && late.Value.Bare().Op != evm.Or:
+	case readAfter && !isRewritten && facts.StepOf(late) == nil && late.Value.Reads(late.Variable) && late.Value.Bare().Op != evm.Or:
 		// The code reads the value afresh and builds the new one from that, so the earlier look is not what it acts on.
 		return unused
 	}

@@ -50,7 +50,55 @@ func (d detector) outsideState(call *evm.Call, reach facts.Reach) (found []rule.
 		note(rule.Candidate{Kind: "restored-balance", Cause: &check.Event}, &check.Event, deposit,
 			"The balance is compared across this call, so the callee can restore it through %s, and be credited for the same funds.", "the balance is compared here")
 	}
+	if use, deposit := d.inflatedGain(call, reach); use != nil {
+		note(rule.Candidate{Kind: "restored-balance", Cause: use}, use, deposit,
+			"What the balance gains across this call is taken for its yield, so the callee can pay in through %s and have that counted twice.", "the gain is used here")
+	}
 	return found
+}
+
+// inflatedGain finds a gain in the contract's balance across an outsider's code that is credited or paid out, with a
+// deposit that raises that balance too.
+func (d detector) inflatedGain(call *evm.Call, reach facts.Reach) (use *evm.Event, deposit *evm.Entry) {
+	if reach != facts.HandedOver || facts.Pays(call) && call.HasSelector {
+		return nil, nil
+	}
+	var measure *evm.Term
+	isGain := func(part *evm.Term) bool {
+		if part.Op != evm.Sub || !facts.IsOwnBalance(part.Args[0]) || !facts.IsOwnBalance(part.Args[1]) {
+			return false
+		}
+		after, before := part.Args[0].Bare(), part.Args[1].Bare()
+		measure = after
+		return after.Op == evm.Result && before.Op == evm.Result && before.Call.Precedes(&call.Event) && call.Precedes(&after.Call.Event)
+	}
+	use = firstUse(call, func(value *evm.Term) bool { return facts.HasPart(value, evm.FromCall, isGain) })
+	for _, entry := range d.External {
+		if use != nil && entry != call.Entry && d.creditsPaymentIn(entry, measure) {
+			if deposit = cmp.Or(deposit, entry); d.ReentryAt(call, d.sameCaller()).Barred(entry) == "" {
+				return use, entry
+			}
+		}
+	}
+	if deposit == nil {
+		return nil, nil
+	}
+	return use, deposit
+}
+
+// firstUse returns a write or a call after a call that a value which matches goes into.
+func firstUse(call *evm.Call, matches func(*evm.Term) bool) *evm.Event {
+	for _, write := range call.Entry.Writes {
+		if call.Precedes(&write.Event) && matches(write.Value) {
+			return &write.Event
+		}
+	}
+	for _, later := range call.Entry.Calls {
+		if !facts.IsView(later) && call.Precedes(&later.Event) && matches(later.Data) {
+			return &later.Event
+		}
+	}
+	return nil
 }
 
 // lateSettlement returns the call that changes, after a payout, the caller's record whose reading allowed that payout.

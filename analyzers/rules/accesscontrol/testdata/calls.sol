@@ -205,3 +205,20 @@ contract SetUpByBase is SetUpBase {
 
     function pay(address to, uint256 amount) external { require(msg.sender == keeper); require(coin.transfer(to, amount)); }
 }
+
+contract Positions {
+    Token private immutable coin = Token(msg.sender);
+    mapping(uint256 => address) private holders;
+    uint256 private count;
+
+    function open(uint256 amount) external {
+        require(coin.transferFrom(msg.sender, address(this), amount));
+        holders[++count] = msg.sender;
+    }
+
+    function rebalance(uint256 id, address router, bytes calldata order) external {
+        require(holders[id] == msg.sender);
+        (bool ok, ) = router.call(order); // want "holder of any entry"
+        require(ok);
+    }
+}

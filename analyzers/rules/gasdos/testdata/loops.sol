@@ -17,7 +17,7 @@ contract ThroughLibrary {
     function join() external { members.add(msg.sender); }
 
     function count() external {
-        for (uint256 i = 0; i < members.size(); i++) rounds++; // want "all of `members`"
+        for (uint256 i = 0; i < members.size(); i++) rounds++; // want "all of `members.values`"
     }
 }
 

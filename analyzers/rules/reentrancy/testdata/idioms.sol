@@ -93,3 +93,48 @@ contract Hooked {
         return this.onERC721Received.selector;
     }
 }
+
+interface Yielding {
+    function harvest() external;
+    function balanceOf(address) external view returns (uint256);
+}
+
+contract Farm {
+    Token private immutable coin = Token(msg.sender);
+    mapping(address => uint256) private staked;
+    uint256 public rewards;
+
+    function stake(uint256 amount) external {
+        require(coin.transferFrom(msg.sender, address(this), amount));
+        staked[msg.sender] += amount;
+    }
+
+    function collect(Yielding market) external {
+        uint256 before = Yielding(address(coin)).balanceOf(address(this));
+        market.harvest(); // want "through `stake`"
+        rewards += Yielding(address(coin)).balanceOf(address(this)) - before;
+    }
+}
+
+library Linked {
+    function pay(address to, uint256 amount) external {
+        (bool ok, ) = to.call{value: amount}("");
+        require(ok);
+    }
+}
+
+contract Loans {
+    struct Loan { address lender; uint256 amount; }
+
+    mapping(uint256 => Loan) private loans;
+    uint256 private count;
+
+    function lend() external payable { loans[++count] = Loan(msg.sender, msg.value); }
+
+    function close(uint256 id) external {
+        Loan memory loan = loans[id];
+        require(loan.lender == msg.sender);
+        Linked.pay(loan.lender, loan.amount); // want "`loans.lender`"
+        delete loans[id];
+    }
+}
