@@ -109,6 +109,7 @@ func (d detector) ofDeputy(call *evm.Call) opening {
 		facts.When(call.Data.From(evm.FromCaller) || slices.ContainsFunc(d.Atoms(call.Data), isAboutCaller) || slices.ContainsFunc(facts.Words(call), isPrincipal), "the other contract is told who the caller is"),
 		facts.When(!d.HasAdmin() && !d.callsForGuarded(call), "the contract has no admin, and no other function guards its calls to that contract"),
 		facts.When(slices.ContainsFunc(call.Entry.Writes, func(note *evm.Write) bool { return facts.IsSender(note.Value) && d.IsContext(note) }), "the caller is noted for the callback"),
+		facts.When(d.isPrincipalsItem(call), "the arguments name an item of an account that the caller acts for"),
 		facts.When(d.isOpenElsewhere(call), "other open functions make the same call"),
 		facts.When(call.ResultUsed && len(d.LastingWrites(call.Entry)) == 0 && !d.picksWord(call, facts.WordBits) && d.isQuery(call), "it only asks a question, and returns the answer"),
 	)
@@ -126,6 +127,14 @@ func (d detector) hasTerms(event *evm.Event) bool {
 			return facts.IsView(call) && call.Data.From(evm.FromInput) && !d.Picks(call.Target, event)
 		})
 		return !facts.IsOverflowCheck(l.Value) && (facts.HasPlace(l.Value, isChanging) || isAnswer)
+	})
+}
+
+// isPrincipalsItem reports whether a check says that what a call is about belongs to an account which has agreed.
+func (d detector) isPrincipalsItem(call *evm.Call) bool {
+	return d.Requires(&call.Event, func(l facts.Literal) bool {
+		holder := l.Equates(func(side *evm.Term) bool { return facts.IsInput(side) && d.IsPrincipal(side, &call.Event) })
+		return holder.From(evm.FromCall) && d.AreRelated(holder, call.Data)
 	})
 }
 

@@ -169,7 +169,7 @@ func (d detector) isGivenByAdmin(write *evm.Write) bool {
 
 // isRecordOf says that an entry is a number or a time which comes with the caller's own business, and no grant.
 func (d detector) isRecordOf(write *evm.Write) facts.Reason {
-	if write.Bits <= facts.FlagBits || write.Value.Op == evm.Const || facts.IsListIndex(write.Value) {
+	if write.Bits <= facts.FlagBits || write.Value.Op == evm.Const || facts.IsListIndex(write.Value) && facts.StepOf(write) == nil {
 		return ""
 	}
 	return cmp.Or(d.ServesCaller(write.Entry), facts.When(!d.Steers(write.Value, &write.Event), "the contract works the value out"))
