@@ -33,7 +33,7 @@ func (d detector) checkCopies() {
 			continue
 		}
 		c := rule.Candidate{Kind: "copy", Strength: rule.Textbook, Event: &write.Event, Variable: origin.Variable}
-		c.Drop(facts.When(isView(write.Entry), "a view has nothing to store"), facts.When(escapes(variable, node), "the copy is handed on afterwards"),
+		c.Drop(facts.When(isView(write.Entry.Function) || isView(node.Enclosing("FunctionDefinition")) && !variable.IsParameter(), "a view has nothing to store"), facts.When(escapes(variable, node), "the copy is handed on afterwards"),
 			facts.When(slices.ContainsFunc(origin.Writes, func(stored *evm.Write) bool {
 				if stored.Entry != write.Entry {
 					return false
@@ -85,8 +85,8 @@ func nameOf(origin *evm.Place) string {
 	return facts.Quote(origin.Name())
 }
 
-func isView(entry *evm.Entry) bool {
-	return entry.Function != nil && (entry.Function.Mutability == "view" || entry.Function.Mutability == "pure")
+func isView(function *solc.Node) bool {
+	return function != nil && (function.Mutability == "view" || function.Mutability == "pure")
 }
 
 // isUsed reports whether the new value is read for more than an event.

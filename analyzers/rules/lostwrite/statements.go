@@ -26,7 +26,8 @@ func (d detector) checkResult(expression *solc.Node) {
 		rule.Excerpt(expression, "this expression"), evm.FunctionName(at.Function))
 	if !isOperator {
 		isArithmetic := callee.Mutability == "pure" && len(callee.Parameters()) > 1 && isNumber(expression.Type) && callee.Parameters()[0].Type == expression.Type &&
-			(callee.Parent.Variant == "library" || callee.Parent.Kind == "SourceUnit")
+			(callee.Parent.Variant == "library" || callee.Parent.Kind == "SourceUnit") &&
+			!slices.ContainsFunc(callee.Parameters(), func(reason *solc.Node) bool { return reason.Type == "string" })
 		c.Drop(facts.When(!isArithmetic && mayRevert(callee, map[*solc.Node]bool{}), "it is called for the checks that it makes"))
 	}
 	if c.Dropped == "" && expression.Type == "bool" {
@@ -119,7 +120,7 @@ func isMentioned(variable, function, besides *solc.Node) bool {
 
 // checkSetter reports an admin's function that works out the new value of a setting, announces it and stores nothing.
 func (d detector) checkSetter(entry *evm.Entry) {
-	if isView(entry) || entry.Err != nil || len(entry.Logs) == 0 || d.actsOnArguments(entry) {
+	if isView(entry.Function) || entry.Err != nil || len(entry.Logs) == 0 || d.actsOnArguments(entry) {
 		return
 	}
 	for _, log := range entry.Logs {

@@ -14,6 +14,7 @@ func (d detector) checkConstructor(gates []*evm.Write) {
 		if entry.Kind != evm.Constructor {
 			continue
 		}
+		var lost *rule.Candidate
 		for _, write := range entry.Writes {
 			reads := slices.DeleteFunc(slices.Clone(write.Reads), func(read *evm.Read) bool { return read.Entry.Kind != evm.External })
 			if write.Value.Is(0) || len(reads) == 0 || slices.ContainsFunc(gates, func(gate *evm.Write) bool { return gate.Variable == write.Variable }) {
@@ -26,9 +27,27 @@ func (d detector) checkConstructor(gates []*evm.Write) {
 			c.Drop(facts.When(slices.ContainsFunc(write.Writes, d.isSetUp), "an initializer sets it too"), facts.When(d.worksFromZero(write), "the lock also works from zero"),
 				facts.When(d.isAskedOfImplementation(write.Variable), "clones ask the implementation itself for it"),
 				facts.When(write.Bits <= facts.FlagBits && d.isBrake(write), "it only keeps the implementation itself from being used"))
-			d.Report(c)
+			switch c.Drop(d.deployedDirectly(entry, gates)); {
+			case c.Dropped != "":
+				d.Report(c)
+			case lost == nil:
+				lost = &c
+			default:
+				lost.Related = append(lost.Related, rule.Step{Span: c.Span, Message: facts.Sentence("%s is lost too", write)})
+			}
+		}
+		if lost != nil {
+			d.Report(*lost)
 		}
 	}
+}
+
+// deployedDirectly says that an initializer is all that points to a proxy, while the constructor does its own share of setting up.
+func (d detector) deployedDirectly(constructor *evm.Entry, gates []*evm.Write) facts.Reason {
+	isForProxy := slices.ContainsFunc(gates, d.IsDisabled) || slices.ContainsFunc(d.Variables, facts.IsProxySlot)
+	return facts.When(!isForProxy && slices.ContainsFunc(constructor.Writes, func(write *evm.Write) bool {
+		return write.Value.From(evm.FromCaller|evm.FromInput) || write.KeyedBy(evm.FromCaller|evm.FromInput)
+	}), "the constructor names accounts or takes settings, and leaves the initializer open, as in a contract that is used directly")
 }
 
 func (d detector) isSetUp(write *evm.Write) bool {

@@ -36,7 +36,10 @@ func (d detector) checkSlots() {
 		return place.Slot != nil && (place.Slot.Op != evm.Const || place.Slot.Bits > 64)
 	})
 	sharer, rival := d.neighbours(first)
-	switch {
+	switch isShareable := first.Parent != d.Definition && !first.Span.Source.Dependency; {
+	case isShareable && (!isUnstructured || first.Type != "address"):
+		// The implementation may inherit the same base.
+		c.Severity = diag.Info
 	case rival != nil:
 		c.Related = append(c.Related, rule.Step{Span: rival.NameSpan, Message: "a contract of this file has this in the same slot"})
 	case !isUnstructured:

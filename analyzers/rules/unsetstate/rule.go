@@ -93,7 +93,8 @@ func report(p *rule.Pass, declaration *solc.Node, reads []*evm.Read) {
 	c.Message = facts.Sentence("Nothing ever sets `%s`, so %s always finds it zero or empty.", declaration.Name, read.Entry)
 	owner := declaration.Enclosing("ContractDefinition")
 	isShared := declaration.Visibility != "private"
-	c.Drop(facts.When(len(p.Storage) > 0 && p.Storage[0].Declaration == declaration && p.Upgradeable() != "", "it may mirror the first variable of its proxy"),
+	c.Drop(facts.When(isShared && p.HasHeir(), "another contract of the file builds on it"),
+		facts.When(len(p.Storage) > 0 && p.Storage[0].Declaration == declaration && p.Upgradeable() != "", "it may mirror the first variable of its proxy"),
 		facts.When(isShared && owner != p.Definition && !mentions(owner, declaration), "it comes from a base that only declares it, for several contracts to share"),
 		facts.When(p.Forwarding() != nil || slices.ContainsFunc(p.External, func(entry *evm.Entry) bool {
 			return slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {

@@ -126,7 +126,11 @@ func (o *order) isKeyedByBytes(mark *evm.Write) bool {
 	isWholeBytes := mark.Address.Op == evm.Hash && mark.Address.Size == evm.Computed
 	return slices.ContainsFunc(mark.Keys, func(key *evm.Term) bool {
 		isWhole := isWholeBytes || key.Op == evm.Hash && key.Size == evm.Computed
-		return o.AreRelated(key, o.S) || o.AreRelated(key, o.V) || isWhole && o.AreRelated(key, o.R)
+		// The signer comes from the signature too, and is the same for both of its forms.
+		holds := func(piece *evm.Term) bool {
+			return facts.HasPart(piece, evm.FromInput, func(part *evm.Term) bool { return part.Op == evm.Input && key.Contains(part) })
+		}
+		return holds(o.S) || holds(o.V) || isWhole && holds(o.R)
 	})
 }
 

@@ -162,7 +162,17 @@ abstract contract OwnedByDeployer {
     }
 }
 
+contract UsedDirectly is Once {
+    address public deployer = msg.sender;
+
+    function initialize() external once {}
+}
+
 contract MixesBases is Once, OwnedByDeployer {
+    constructor() {
+        shut();
+    }
+
     function initialize() external once {}
 }
 

@@ -136,6 +136,16 @@ contract Rewritable is Signed {
         require(coin.transfer(to, amount));
     }
 
+    mapping(address => mapping(bytes32 => bool)) private filled;
+
+    function bySignerAndDigest(address to, uint256 amount, uint8 v, bytes32 r, bytes32 s) external {
+        bytes32 digest = here(keccak256(abi.encode(to, amount)));
+        address maker = ecrecover(digest, v, r, s);
+        require(!filled[maker][digest]);
+        filled[maker][digest] = true;
+        require(coin.transferFrom(maker, to, amount));
+    }
+
     function lowHalfOnly(address to, uint256 amount, uint8 v, bytes32 r, bytes32 s) external {
         bytes32 id = keccak256(abi.encode(r, s));
         require(!used[id] && uint256(s) <= 0x7FFFFFFFFFFFFFFFFFFFFFFFFFFFFFFF5D576E7357A4501DDFE92F46681B20A0);
