@@ -52,10 +52,11 @@ func routeTo(event *evm.Event) (route []Frame) {
 // A checkFinder numbers the checks of one entry point.
 type checkFinder struct {
 	*Summariser
-	entry  *evm.Entry
-	hasAny bool
-	checks []foundCheck
-	ways   map[*evm.Term]Way
+	entry   *evm.Entry
+	hasAny  bool
+	checks  []foundCheck
+	amounts []string
+	ways    map[*evm.Term]Way
 }
 
 type foundCheck struct {
@@ -107,7 +108,7 @@ func (f *checkFinder) classify(test *evm.Term) (check foundCheck, isCheck bool) 
 		}
 	case signatoryOf(l) != nil:
 		check.ID, check.Access = "signed by "+spell(signatoryOf(l), 0), facts.Holder
-	case guard.Access == facts.Anyone || l.Value.Op == evm.Missing || guard.Access == facts.Member && isAboutAmount(test, guard.Place):
+	case guard.Access == facts.Anyone || l.Value.Op == evm.Missing:
 		return check, false
 	case guard.Place != nil && l.Value.Op != evm.And:
 		check.ID = "in " + spellPlace(guard.Place, 0)
@@ -115,6 +116,10 @@ func (f *checkFinder) classify(test *evm.Term) (check foundCheck, isCheck bool) 
 		check.ID = "by " + spellCall(facts.CallsBehind(test)[0], 0)
 	default:
 		check.ID = spell(l.Value, 0)
+	}
+	if check.account == nil && check.Access == facts.Member && isAboutAmount(test, guard.Place) {
+		f.amounts = append(f.amounts, check.ID)
+		return check, false
 	}
 	return check, true
 }

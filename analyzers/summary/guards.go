@@ -106,8 +106,9 @@ func (s *Summariser) shutsOut(write *evm.Write) bool {
 	})
 }
 
-// guards returns an entry point's checks of its caller, and which of them each effect needs.
-func (s *Summariser) guards(entry *evm.Entry) (checks []Check, effects []Effect) {
+// addGuards adds an entry point's checks of its caller, and which of them each effect needs.
+func (s *Summariser) addGuards(f *Function, entry *evm.Entry) {
+	var effects []Effect
 	finder := newCheckFinder(s, entry)
 	events, names := s.effectsOf(entry)
 	known := map[*evm.Condition][]Way{}
@@ -124,7 +125,7 @@ func (s *Summariser) guards(entry *evm.Entry) (checks []Check, effects []Effect)
 		}
 		effects[at].Ways = least(slices.Concat(effects[at].Ways, known[event.Conditions]))
 	}
-	return finder.used(effects), effects
+	f.Checks, f.Effects, f.Amounts = finder.used(effects), effects, distinct(finder.amounts)
 }
 
 // effectsOf names what an entry point changes. If that is nothing, it is to succeed.

@@ -81,7 +81,7 @@ func (s *Summariser) function(entry *evm.Entry) *Function {
 	f.Access, f.Lock = s.EntryAccess(entry), s.lockOf(entry)
 	f.RunsOnce = s.Initializer(entry) != nil
 	f.TakesEther = entry.Function != nil && entry.Function.Mutability == "payable"
-	f.Checks, f.Effects = s.guards(entry)
+	s.addGuards(f, entry)
 	f.IgnoresCaller = len(f.Checks) == 0 && !looksAtCaller(entry)
 	return f
 }

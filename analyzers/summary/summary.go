@@ -73,6 +73,8 @@ type Function struct {
 	// Access is the widest of any of its effects, as far as the contract alone shows.
 	Access facts.Access `json:",omitzero"`
 	Checks []Check      `json:",omitzero"`
+	// Amounts holds the IDs of the tests that would be Checks, if outsiders could not raise the amount that they look at.
+	Amounts []string `json:",omitzero"`
 	// Effects is empty for a view.
 	Effects []Effect `json:",omitzero"`
 	Lock    *Lock    `json:",omitzero"`

@@ -45,8 +45,11 @@ func (g guard) access() facts.Access {
 
 // lostCheck compares each effect that both versions have, or the whole functions if they share none.
 func lostCheck(old, now *summary.Function) []loss {
-	// A check of an argument goes when the function takes the caller in its place.
-	counts := func(check summary.Check) bool { return !check.IsOfArgument || old.Signature == now.Signature }
+	// A check of an argument goes when the function takes the caller in its place. One of an amount that some other
+	// function now lets anyone raise is still there, and that other function is at fault.
+	counts := func(check summary.Check) bool {
+		return (!check.IsOfArgument || old.Signature == now.Signature) && !slices.Contains(now.Amounts, check.ID)
+	}
 	always := func(summary.Check) bool { return true }
 	before, after := guardOf(old, old.Ways(), counts), guardOf(now, now.Ways(), always)
 	lost := weakening(before, after, "")

@@ -171,6 +171,7 @@ func TestHarmlessEdits(t *testing.T) {
 		"an amount":            {"require(due[msg.sender] > 0);", ""},
 		"a new open part":      {"external onlyOwner { fee = next; }", "external { pokes += 1; if (msg.sender == owner) fee = next; }"},
 		"a new open setter":    {"event Noted();", "event Noted(); function usurp() external { owner = msg.sender; }"},
+		"an open allowance":    {"event Noted();", "event Noted(); function usurp(address from) external { allowed[from][msg.sender] = 1e30; }"},
 		"a new overload":       {"event Noted();", "event Noted(); function setFee() external { fee = 0; }"},
 		"a numbered lock":      {"bool private busy;", "uint256 private busy = 1;", "require(!busy); busy = true; _; busy = false;", "require(busy != 2); busy = 2; _; busy = 1;"},
 		"the caller's own":     {"take(address from, uint256 amount) external {\n        if (from != msg.sender) allowed[from][msg.sender] -= amount;", "take(uint256 amount) external { address from = msg.sender;"},
