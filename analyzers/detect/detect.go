@@ -47,6 +47,7 @@ func Candidates(contract *evm.Contract, chosen []*rule.Rule) *Result {
 	for _, each := range chosen {
 		result.Candidates = append(result.Candidates, each.Run(result.Subject)...)
 	}
+	result.lowerConsequences()
 	if result.Token != nil {
 		for _, flow := range result.Token.Flows {
 			if flow.IsExhausted() && flow.Err == nil {

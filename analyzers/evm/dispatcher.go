@@ -89,3 +89,14 @@ func (p *program) pushesLabelOf(b, target *block) bool {
 		return ok && p.destinations[label] == target
 	})
 }
+
+// RefusesEther reports whether the code reverts on any Ether before it looks at the selector, as it does when no function is payable.
+func (c *Contract) RefusesEther() bool {
+	p := c.runtime
+	if len(p.blocks) < 2 {
+		return false
+	}
+	first, next := p.instructions[p.blocks[0].first:p.blocks[0].last+1], p.blocks[1]
+	isValue := func(in Instruction) bool { return in.Op == vm.CALLVALUE }
+	return slices.ContainsFunc(first, isValue) && first[len(first)-1].Op == vm.JUMPI && p.instructions[next.last].Op == vm.REVERT
+}

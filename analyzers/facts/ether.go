@@ -8,7 +8,7 @@ import (
 
 // IsPayable reports whether a call of an entry point can succeed with Ether.
 func IsPayable(entry *evm.Entry) bool {
-	if entry.Function != nil && entry.Function.Mutability != "payable" {
+	if entry.Function != nil && entry.Function.Mutability != "payable" || entry.Function == nil && entry.Kind == evm.External && entry.Contract.RefusesEther() {
 		return false
 	}
 	none := entry.Contract.Not(entry.Contract.Atom(evm.CallValue))

@@ -1,0 +1,36 @@
+package detect
+
+import (
+	"slices"
+
+	"solward/analyzers/diag"
+	"solward/analyzers/evm"
+	"solward/analyzers/facts"
+	"solward/analyzers/rules/accesscontrol"
+)
+
+// lowerConsequences makes `info` of what is only a fault because a setter is open, where that setter is reported: a loop
+// over the list that it grows, or a call to the contract that it names. One check repairs them all.
+func (r *Result) lowerConsequences() {
+	open := map[*evm.Entry]bool{}
+	for _, c := range r.Candidates {
+		if c.Rule == accesscontrol.Rule && c.Dropped == "" && c.Severity != diag.Info && c.Variable != nil {
+			open[c.Event.Entry] = true
+		}
+	}
+	isSetThere := func(place *evm.Place) bool {
+		openers := r.Openers(place)
+		return len(openers) > 0 && !slices.ContainsFunc(openers, func(write *evm.Write) bool { return !open[write.Entry] })
+	}
+	for _, c := range r.Candidates {
+		if len(open) == 0 || c.Rule.IsIntent || c.Dropped != "" || c.Cause == nil || open[c.Event.Entry] {
+			continue
+		}
+		callsNamed := slices.ContainsFunc(c.Event.Entry.Calls, func(call *evm.Call) bool {
+			return &call.Event == c.Event && call.HasSelector && !facts.Pays(call) && facts.HasPlace(call.Target, isSetThere)
+		})
+		if callsNamed || open[c.Cause.Entry] {
+			c.Severity = diag.Info
+		}
+	}
+}
