@@ -182,9 +182,11 @@ contract NeedsItsOwnOwner is Owned {
     }
 }
 
-contract AdminFromProxy is Owned {
-    address private proxyAdmin;
+abstract contract MirrorsProxy {
+    address internal proxyAdmin;
+}
 
+contract AdminFromProxy is MirrorsProxy, Owned {
     function initialize(address first) external once {
         require(msg.sender == proxyAdmin);
         owner = first;
