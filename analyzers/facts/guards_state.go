@@ -1,3 +1,5 @@
+package facts
+
 import (
 	"slices"
 
@@ -67,4 +69,3 @@ func comparesWithSender(entry *evm.Entry, account *evm.Term) bool {
 		return false
 	})
 }
-

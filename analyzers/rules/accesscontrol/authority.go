@@ -1,3 +1,5 @@
+package accesscontrol
+
 import (
 	"cmp"
 	"slices"
@@ -92,4 +94,3 @@ func (d detector) isRecordOf(write *evm.Write) facts.Reason {
 	}
 	return cmp.Or(d.ServesCaller(write.Entry), facts.When(!d.Steers(write.Value, &write.Event), "the contract works the value out"))
 }
-

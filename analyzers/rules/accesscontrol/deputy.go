@@ -1,3 +1,5 @@
+package accesscontrol
+
 import (
 	"slices"
 
@@ -88,4 +90,3 @@ func (d detector) callsForGuarded(call *evm.Call) bool {
 		return entry.ChangesState() && !d.EntryAccess(entry).IsOpen() && slices.ContainsFunc(entry.Calls, func(other *evm.Call) bool { return other.Target == call.Target })
 	})
 }
-

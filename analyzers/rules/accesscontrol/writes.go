@@ -1,3 +1,5 @@
+package accesscontrol
+
 import (
 	"cmp"
 	"slices"
@@ -85,4 +87,3 @@ func (d detector) opensAllSlots(write *evm.Write) bool {
 		})
 	})
 }
-

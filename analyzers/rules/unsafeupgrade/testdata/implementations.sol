@@ -182,11 +182,9 @@ contract NeedsItsOwnOwner is Owned {
     }
 }
 
-abstract contract MirrorsProxy {
-    address internal proxyAdmin;
-}
+contract AdminFromProxy is Owned {
+    address private proxyAdmin;
 
-contract AdminFromProxy is MirrorsProxy, Owned {
     function initialize(address first) external once {
         require(msg.sender == proxyAdmin);
         owner = first;
