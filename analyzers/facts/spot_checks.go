@@ -35,7 +35,9 @@ func (s *Spot) findCheck() Reason {
 				if reference := references.Origin(other); reference != nil {
 					return Because("the price is compared with the answer of %s", reference.Call)
 				}
-				if places := PlacesIn(other); len(places) > 0 && !IsQuotient(contrast) && each.IsEnforced() {
+				// A bare cap leaves room below it. A stored price comes with a margin, or in a distance.
+				isCap := contrast == each.Test && other.Bare().Op == evm.Stored
+				if places := PlacesIn(other); len(places) > 0 && !isCap && !IsQuotient(contrast) && each.IsEnforced() {
 					return Because("the price must stay near %s", places[0])
 				}
 			}

@@ -63,6 +63,8 @@ abstract contract Market {
 }
 
 contract Faults is Market {
+    uint256 private highest = 5e18;
+
     function price() public view returns (uint256) {
         (uint112 coins, uint112 dollars, ) = pair.getReserves(); // want error "`getReserves` gives"
         return Wide.mulDiv(dollars, 1e18, coins);
@@ -101,6 +103,13 @@ contract Faults is Market {
         require(worth <= oracle.consult());
         require(coin.transferFrom(msg.sender, address(this), amount));
         require(cash.transfer(msg.sender, worth));
+    }
+
+    function sellBelowCap(uint256 amount) external {
+        (uint256 coins, uint256 dollars, ) = pair.getReserves(); // want error
+        require(dollars * 1e18 / coins < highest);
+        require(coin.transferFrom(msg.sender, address(this), amount));
+        require(cash.transfer(msg.sender, amount * dollars / coins));
     }
 
     function sellAtSingleton(uint256 amount) external {
