@@ -14,7 +14,7 @@ func (c *Contract) outward() Contract {
 	plain.Site, plain.Functions, plain.Storage = Site{}, nil, nil
 	for _, f := range c.Functions {
 		g := *f
-		g.Site, g.Writes, g.Lock = Site{}, nil, nil
+		g.Site, g.Writes, g.Lock, g.Switched = Site{}, nil, nil, nil
 		g.Effects = []Effect{{Ways: f.Ways()}}
 		g.Checks = changed(f.Checks, func(check *Check) { check.Route, check.Who = nil, "" })
 		g.Calls = changed(f.Calls, func(call *Call) { call.Site, call.Moves = Site{}, "" })

@@ -126,6 +126,9 @@ func (s *Summariser) addGuards(f *Function, entry *evm.Entry) {
 		effects[at].Ways = least(slices.Concat(effects[at].Ways, known[event.Conditions]))
 	}
 	f.Checks, f.Effects, f.Amounts = finder.used(effects), effects, distinct(finder.amounts)
+	if f.SeesChecks = finder.seesAny(); len(f.Checks) == 0 {
+		f.Switched = finder.switched()
+	}
 }
 
 // effectsOf names what an entry point changes. If that is nothing, it is to succeed.

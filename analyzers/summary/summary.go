@@ -73,6 +73,10 @@ type Function struct {
 	// Access is the widest of any of its effects, as far as the contract alone shows.
 	Access facts.Access `json:",omitzero"`
 	Checks []Check      `json:",omitzero"`
+	// Switched holds, if it has no Checks, those that apply only while a setting says so. SeesChecks is set if any
+	// check has a say in its effects, even one that an outsider can get round.
+	Switched   []Check `json:",omitzero"`
+	SeesChecks bool    `json:",omitzero"`
 	// Amounts holds the IDs of the tests that would be Checks, if outsiders could not raise the amount that they look at.
 	Amounts []string `json:",omitzero"`
 	// Effects is empty for a view.

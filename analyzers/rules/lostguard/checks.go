@@ -50,6 +50,10 @@ func lostCheck(old, now *summary.Function) []loss {
 	counts := func(check summary.Check) bool {
 		return (!check.IsOfArgument || old.Signature == now.Signature) && !slices.Contains(now.Amounts, check.ID)
 	}
+	if len(old.Switched) > 0 && !now.SeesChecks && len(now.Switched) == 0 && counts(old.Switched[0]) {
+		sentence := fmt.Sprintf("could be kept to %s, and now lets anyone.", old.Switched[0].Who)
+		return []loss{{"no-check", diag.Warning, sentence, old.Switched[0].Route}}
+	}
 	always := func(summary.Check) bool { return true }
 	before, after := guardOf(old, old.Ways(), counts), guardOf(now, now.Ways(), always)
 	lost := weakening(before, after, "")

@@ -58,6 +58,7 @@ contract Vault is Base {
         require(ecrecover(digest, v, r, s) == from);
         allowed[from][guardian] = 1;
     }
+    function vote() external { require(cap == 0 || roles[PAUSER][msg.sender]); pokes += 2; }
     function leave() external locked {
         require(due[msg.sender] > 0);
         uint256 amount = due[msg.sender];
@@ -129,6 +130,7 @@ func TestLosses(t *testing.T) {
 		"one branch":               {[]string{"{ checkOwner(); fee = 0; }", "fee = 0;"}, "Vault.sol poke no-check error", "to write `fee`"},
 		"allowance":                {[]string{"if (from != msg.sender) allowed[from][msg.sender] -= amount;", ""}, "Vault.sol take no-check error", ""},
 		"signature":                {[]string{"require(ecrecover(digest, v, r, s) == from);", ""}, "Vault.sol allowSigned no-check error", "a signature"},
+		"a list that can be off":   {[]string{"require(cap == 0 || roles[PAUSER][msg.sender]);", ""}, "Vault.sol vote no-check warning", "could be kept"},
 		"the root alone":           {[]string{"setOwner(address next) external onlyOwner", "setOwner(address next) external"}, "Base.sol setOwner no-check error", ""},
 		"helper emptied":           {[]string{ownerIf, ""}, "Base.sol checkOwner no-check error", "needed `owner`"},
 		"comparison dropped":       {[]string{"require(roles[role][msg.sender]);", "roles[role][msg.sender];"}, "Base.sol onlyRole no-check error", ""},
@@ -172,6 +174,7 @@ func TestHarmlessEdits(t *testing.T) {
 		"a new open part":      {"external onlyOwner { fee = next; }", "external { pokes += 1; if (msg.sender == owner) fee = next; }"},
 		"a new open setter":    {"event Noted();", "event Noted(); function usurp() external { owner = msg.sender; }"},
 		"an open allowance":    {"event Noted();", "event Noted(); function usurp(address from) external { allowed[from][msg.sender] = 1e30; }"},
+		"a switch respelled":   {"require(cap == 0 || roles[PAUSER][msg.sender]);", "if (cap != 0) require(roles[PAUSER][msg.sender]);"},
 		"a new overload":       {"event Noted();", "event Noted(); function setFee() external { fee = 0; }"},
 		"a numbered lock":      {"bool private busy;", "uint256 private busy = 1;", "require(!busy); busy = true; _; busy = false;", "require(busy != 2); busy = 2; _; busy = 1;"},
 		"the caller's own":     {"take(address from, uint256 amount) external {\n        if (from != msg.sender) allowed[from][msg.sender] -= amount;", "take(uint256 amount) external { address from = msg.sender;"},
