@@ -1,9 +1,7 @@
 package rule
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
@@ -73,32 +71,6 @@ func (p *Pass) Suspect(forms ...Candidate) {
 		suspicion[0].Fallbacks = suspicion[1:]
 		p.Suspicions = append(p.Suspicions, suspicion[0])
 	}
-}
-
-// SuspectDrivers is a Link for any rule. It takes up each candidate that was dropped only because its caller is
-// privileged, in case that caller is a sibling which passes on what an outsider asks for.
-func SuspectDrivers(p *Pass) {
-	for _, dropped := range p.candidates {
-		if dropped.Event == nil || !dropped.IsDroppedOnlyFor(p.Privileged(dropped.Event)) {
-			continue
-		}
-		c := dropped.Revived()
-		if c.Premise = p.On(link.IsDriven, c.Event.Entry); c.Premise != nil {
-			c.Premise.Needs = cmp.Or(p.Summariser.FlowOf(operandsOf(c.Event)...), summary.Everything) &^ summary.FromOutsider
-			c.Message = strings.TrimSuffix(c.Message, ".") + ": anyone can get here through " + link.Sibling + "."
-			p.Suspect(c)
-		}
-	}
-}
-
-// operandsOf returns those of an event that is a computation.
-func operandsOf(event *evm.Event) []*evm.Term {
-	for _, operation := range event.Entry.Operations {
-		if &operation.Event == event {
-			return []*evm.Term{operation.Left, operation.Right}
-		}
-	}
-	return nil
 }
 
 // findPremises gives each candidate that a link may refute its premise, and the candidates that it stands for.

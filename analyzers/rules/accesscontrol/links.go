@@ -14,7 +14,7 @@ import (
 
 // premise lets a callee of the project show that the contract lends nothing, since anyone can make the same call.
 func premise(s *rule.Subject, c *rule.Candidate) *link.Premise {
-	if c.Kind != "deputy" || c.Call() == nil || c.Call().SendsEther() {
+	if c.Kind != "deputy" || c.Call() == nil || c.Call().SendsEther() || c.Call().IsDelegate() {
 		return nil
 	}
 	return s.About(link.MayTrust, c.Call())
