@@ -9,8 +9,8 @@ import (
 	"solward/analyzers/rules/accesscontrol"
 )
 
-// lowerConsequences makes `info` of what is only a fault because a setter is open, where that setter is reported: a loop
-// over the list that it grows, or a call to the contract that it names. One check repairs them all.
+// lowerConsequences makes `info` of a call that is only at fault because anyone can name its callee, where that open setter
+// is reported. One check repairs them all.
 func (r *Result) lowerConsequences() {
 	open := map[*evm.Entry]bool{}
 	for _, c := range r.Candidates {
@@ -29,7 +29,7 @@ func (r *Result) lowerConsequences() {
 		callsNamed := slices.ContainsFunc(c.Event.Entry.Calls, func(call *evm.Call) bool {
 			return &call.Event == c.Event && call.HasSelector && !facts.Pays(call) && facts.HasPlace(call.Target, isSetThere)
 		})
-		if callsNamed || open[c.Cause.Entry] {
+		if callsNamed {
 			c.Severity = diag.Info
 		}
 	}

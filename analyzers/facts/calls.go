@@ -44,7 +44,7 @@ func Words(call *evm.Call) []*evm.Term { return evm.Leaves(Arguments(call)) }
 // InRole returns the values that a call of a well-known function passes in a role. An array gives its elements, if they are known.
 func InRole(call *evm.Call, role standards.Role) (values []*evm.Term) {
 	if known := Known(call); known != nil {
-		for i, argument := range flattened(Arguments(call)) {
+		for i, argument := range Flattened(Arguments(call)) {
 			if known.Arguments[i] == role {
 				values = append(values, evm.Leaves([]evm.Argument{argument})...)
 			}
@@ -58,10 +58,11 @@ func Argument(call *evm.Call, role standards.Role) *evm.Term {
 	return first(InRole(call, role), func(*evm.Term) bool { return true })
 }
 
-func flattened(arguments []evm.Argument) (flat []evm.Argument) {
+// Flattened puts the members of each struct in its place.
+func Flattened(arguments []evm.Argument) (flat []evm.Argument) {
 	for _, argument := range arguments {
 		if strings.HasSuffix(argument.Type, ")") {
-			flat = append(flat, flattened(argument.Items)...)
+			flat = append(flat, Flattened(argument.Items)...)
 		} else {
 			flat = append(flat, argument)
 		}

@@ -122,7 +122,7 @@ func (c *Contract) guardOfRecord(entry *evm.Entry, test *evm.Term) (guard Guard)
 		isNeeded, openers := c.needsRecord(test, place.Same), c.Openers(place)
 		found := Guard{Place: place}
 		switch {
-		case !isNeeded && !(isApproval(place) && covers(test, place)):
+		case !isNeeded && (!isApproval(place) || !covers(test, place)):
 			continue
 		case isNeeded && len(openers) == 0 && isCallers:
 			found.Access, found.Reason = Admin, Because("the caller must be in %s, which no outsider can enter", place)

@@ -179,6 +179,3 @@ func Twins(call *evm.Call) (twins []*evm.Call) {
 	}
 	return twins
 }
-
-// Flattened returns some arguments with the members of each struct in its place.
-func Flattened(arguments []evm.Argument) []evm.Argument { return flattened(arguments) }

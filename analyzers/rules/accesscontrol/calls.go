@@ -104,8 +104,8 @@ func (d detector) actsForOwner(event *evm.Event) facts.Reason {
 // signsInput reports whether the signature that is checked is what an entry point hands on, as to cancel it.
 func signsInput(recovery *evm.Call, event *evm.Event) bool {
 	return slices.ContainsFunc(event.Entry.Calls, func(call *evm.Call) bool {
-		return &call.Event == event && facts.HasPart(call.Data, evm.FromInput, func(part *evm.Term) bool {
-			return part.Op == evm.Input && !part.IsInputLength() && recovery.Data.Contains(part)
+		return &call.Event == event && slices.ContainsFunc(facts.Words(call), func(word *evm.Term) bool {
+			return facts.IsInput(word) && recovery.Data.Contains(word.Bare())
 		})
 	})
 }

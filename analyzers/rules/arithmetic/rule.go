@@ -104,7 +104,7 @@ func (d detector) reportWrap(operation *evm.Operation) bool {
 	var outcome string
 	switch {
 	case write != nil:
-		outcome, c.Cause, c.Variable = "is stored in "+facts.Quote(write.Variable.Name()), &write.Event, write.Variable
+		outcome, c.Cause, c.Variable = "is stored in "+facts.Quote(write.Name()), &write.Event, write.Variable
 	case call != nil:
 		outcome, c.Cause = "is passed to an external call", &call.Event
 	case branch != nil && branch.Leaves == nil:

@@ -169,7 +169,7 @@ func (d detector) reportDraw(operation *evm.Operation) bool {
 	}
 	if write != nil {
 		c.Variable = write.Variable
-		c.Related = append(c.Related, rule.StepAt(&write.Event, "the draw is stored in "+facts.Quote(write.Variable.Name())))
+		c.Related = append(c.Related, rule.StepAt(&write.Event, "the draw is stored in "+facts.Quote(write.Name())))
 	}
 	c.Flags = rule.Flags{
 		"hashed": operation.Op == evm.Hash, "block-entropy": value.From(evm.FromEntropy), "reduced-to-range": reduced,

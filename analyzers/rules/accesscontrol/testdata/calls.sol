@@ -222,3 +222,19 @@ contract Positions {
         require(ok);
     }
 }
+
+interface Router {
+    function swapExactTokensForTokens(uint256, uint256, address[] calldata, address, uint256) external;
+}
+
+contract Trader {
+    address private immutable admin = msg.sender;
+    Router private immutable router = Router(msg.sender);
+    uint256 private least;
+
+    function setLeast(uint256 next) external { require(msg.sender == admin); least = next; }
+
+    function sell(uint256 amount, address[] calldata path, address to) external {
+        router.swapExactTokensForTokens(amount, least, path, to, block.timestamp); // want "take the contract's tokens"
+    }
+}
