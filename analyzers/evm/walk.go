@@ -142,15 +142,7 @@ func (m *machine) branch(n *node, value *Term) {
 	value.markUsed(!m.inGeneratedCode())
 	tested := m.truthy(value)
 	taken := m.decide(tested, m.state.conditions, decisionDepth)
-	if taken != tested && tested.From(FromStorage) && !m.inGeneratedCode() {
-		recheck := &Branch{Event: m.event(), Condition: tested}
-		for side, required := range [2]*Term{m.not(tested), tested} {
-			if other := n.next[side]; other == nil || !other.viable {
-				recheck.Check, recheck.Required = true, required
-			}
-		}
-		m.entry.Rechecks = append(m.entry.Rechecks, recheck)
-	}
+	m.noteRecheck(n, tested, taken)
 	conditions := [2]*Term{taken, m.not(taken)}
 	var open [2]bool
 	for side, next := range n.next {
@@ -175,6 +167,28 @@ func (m *machine) branch(n *node, value *Term) {
 			s.conditions = s.conditions.with(conditions[side], branch)
 		}
 		m.pass(n, side, s)
+	}
+}
+
+// noteRecheck records a test of storage that earlier conditions decide. A helper may turn such tests into a constant, such as a
+// status, which the next branch then requires.
+func (m *machine) noteRecheck(n *node, tested, taken *Term) {
+	isCheck := slices.ContainsFunc(n.next[:], func(next *node) bool { return next == nil || !next.viable })
+	switch last := len(m.entry.Rechecks) - 1; {
+	case taken == tested && (tested.Op != Const || last < 0), m.inGeneratedCode():
+	case taken != tested && tested.From(FromStorage):
+		recheck := &Branch{Event: m.event(), Condition: tested, Check: isCheck}
+		if isCheck {
+			recheck.Required = tested
+			if other := n.next[0]; other == nil || !other.viable {
+				recheck.Required = m.not(tested)
+			}
+		}
+		m.entry.Rechecks = append(m.entry.Rechecks, recheck)
+	case tested.Op == Const && isCheck:
+		if recheck := m.entry.Rechecks[last]; recheck.Required == nil && recheck.Conditions == m.state.conditions && recheck.storage == m.state.storage {
+			recheck.Check, recheck.Required = true, recheck.Condition
+		}
 	}
 }
 

@@ -112,6 +112,8 @@ func (c *Contract) Consent(account *evm.Term, event *evm.Event) Reason {
 	switch {
 	case c.isCaller(event.Entry, account):
 		return "the account is the caller"
+	case account.Op == evm.Hash && slices.ContainsFunc(account.Pieces(), func(piece *evm.Term) bool { return c.isCaller(event.Entry, piece) }):
+		return "the entry's key is made from the caller"
 	case IsSigner(account):
 		return "the account is the one that signed"
 	}
@@ -123,6 +125,14 @@ func (c *Contract) Consent(account *evm.Term, event *evm.Event) Reason {
 		return found != "" || c.Access(event).IsOpen() && c.ConditionGuard(event.Entry, test).Access.IsPrivileged()
 	})
 	return reason.Unless(passed == nil)
+}
+
+// isOfMovedItem reports whether a call asks a token who may move an item that is then taken from an account. The token checks whose it is.
+func isOfMovedItem(question *evm.Call, account *evm.Term) bool {
+	return Does(question, standards.Right) && slices.ContainsFunc(question.Entry.Calls, func(call *evm.Call) bool {
+		payment, pays := PaymentOf(call)
+		return pays && IsSameValue(payment.From, account) && IsSameValue(payment.Token, question.Target) && IsSameValue(payment.Amount, Argument(question, standards.Item))
+	})
 }
 
 // isGrantOf matches what an account has granted to an agent. With the two keys swapped, the agent grants it to itself.
@@ -152,6 +162,8 @@ func (c *Contract) consentIn(test, account *evm.Term, entry *evm.Entry) Reason {
 		case value.Op == evm.Stored:
 			isOfItem := record.Op == evm.Stored && len(record.Place.Keys) > 0 && slices.EqualFunc(record.Place.Keys, value.Place.Keys, IsSameValue)
 			return isOfItem || slices.ContainsFunc(value.Place.Keys, speaksFor)
+		case value.Op == evm.Result && isOfMovedItem(value.Call, account):
+			return true
 		case value.Op == evm.Result && !value.Call.IsPrecompile():
 			return isIt(value.Call.Target) || len(c.pickable(value.Call.Target, 0)) == 0 && slices.ContainsFunc(Words(value.Call), isIt)
 		case value.Op == evm.Choice:

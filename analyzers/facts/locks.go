@@ -109,7 +109,7 @@ func (c *Contract) ReentryAt(call *evm.Call, aim *evm.Place) *Reentry {
 func (r *Reentry) canFree(release *evm.Write) bool {
 	return slices.ContainsFunc(release.Writes, func(other *evm.Write) bool {
 		frees := other.Same(release.Place) && (other.Value == release.Value || IsInput(other.Value))
-		return frees && other.Entry != release.Entry && other.Entry.Kind == evm.External && r.contract.Access(&other.Event) < Admin &&
+		return frees && other.Entry != release.Entry && other.Entry.Kind == evm.External && r.contract.Initializer(other.Entry) == nil && r.contract.Access(&other.Event) < Admin &&
 			r.Obstacle(&other.Event) == nil && r.Barred(other.Entry) == ""
 	})
 }
@@ -127,7 +127,11 @@ func (r *Reentry) Barred(entry *evm.Entry) Reason {
 		}
 		return found == nil
 	}
-	if slices.ContainsFunc(entry.Exits, func(exit *evm.Exit) bool { return passes(&exit.Event) }) &&
+	// A function may take the lock only on the way to what is at stake.
+	isHere := func(read *evm.Read) bool { return read.Entry == entry }
+	isReached := r.aim == nil || r.aim.Variable == nil || !slices.ContainsFunc(r.aim.Reads, isHere) ||
+		slices.ContainsFunc(r.aim.Reads, func(read *evm.Read) bool { return isHere(read) && passes(&read.Event) })
+	if isReached && slices.ContainsFunc(entry.Exits, func(exit *evm.Exit) bool { return passes(&exit.Event) }) &&
 		(len(entry.Writes) == 0 || slices.ContainsFunc(entry.Writes, func(write *evm.Write) bool { return passes(&write.Event) })) {
 		return ""
 	}

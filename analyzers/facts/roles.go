@@ -44,6 +44,10 @@ func (c *Contract) HasAdmin() bool {
 }
 
 func (c *Contract) isForAdmin(entry *evm.Entry) bool {
+	if entry.Kind == evm.External && !entry.HasSelector && !entry.ChangesState() {
+		// The one sender whose Ether is accepted, such as WETH, runs nothing.
+		return false
+	}
 	isSwitch := func(write *evm.Write) bool {
 		return write.Bits <= FlagBits && c.RoleOf(write.Variable).Admits == nil && len(write.Reads) > 0 && !c.isAllowList(write.Place)
 	}

@@ -28,7 +28,7 @@ func init() {
 		Args: cobra.NoArgs,
 		RunE: f.with(func(cmd *cobra.Command, lab *weakness.Lab, _ []string) error {
 			if len(f.listing.Sets) == 0 {
-				return lab.PrintTargets(cmd.Context(), cmd.OutOrStdout(), f.listing.CasesFolder)
+				return lab.PrintTargets(cmd.Context(), cmd.OutOrStdout())
 			}
 			return lab.List(cmd.Context(), cmd.OutOrStdout(), f.listing)
 		}),

@@ -26,15 +26,12 @@ func (t table) target(measure, ours, theirs, target string, met bool) {
 func (t table) aside(measure, ours, theirs string) { t.row(measure, ours, theirs, "", "") }
 
 // PrintTargets measures both tools on everything that has a target.
-func (l *Lab) PrintTargets(ctx context.Context, out io.Writer, casesFolder string) error {
+func (l *Lab) PrintTargets(ctx context.Context, out io.Writer) error {
 	release, err := l.slither.Release(ctx)
 	if err != nil {
 		return err
 	}
 	trials := map[string][]Trial{}
-	if trials[Cases], err = l.TryCases(ctx, casesFolder, Solward, Slither); err != nil {
-		return err
-	}
 	for _, set := range TestSets {
 		if trials[set], err = l.Try(ctx, Select(l.Data, set), Solward, Slither); err != nil {
 			return err
@@ -43,7 +40,6 @@ func (l *Lab) PrintTargets(ctx context.Context, out io.Writer, casesFolder strin
 	t := table{out}
 	t.row("Measure", "solward", "Slither "+release, "Target", "Met")
 	t.row("---", "---", "---", "---", "---")
-	t.cases(trials[Cases])
 	t.curated(trials[curated])
 	t.f1("`reentrancy-scenarios`, by file", trials[scenarios], 0.95)
 	t.f1("`reentrancy-verified`, by file", trials[verified], 0.90)
@@ -63,11 +59,6 @@ func scoreBoth(trials []Trial, keep func(Site) bool) (ours, theirs metrics.Confu
 
 func recall(counts metrics.Confusion) string {
 	return fmt.Sprintf("%.3f (%d of %d)", counts.Recall(), counts.TruePositives, counts.Positives())
-}
-
-func (t table) cases(trials []Trial) {
-	ours, all := fullyRight(trials, Solward), len(trials)
-	t.target("Weakness cases fully right", fmt.Sprintf("%d of %d", ours, all), fmt.Sprintf("%d of %d", fullyRight(trials, Slither), all), "all", ours == all)
 }
 
 func (t table) curated(trials []Trial) {

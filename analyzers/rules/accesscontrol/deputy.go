@@ -19,7 +19,8 @@ func (d detector) ofDeputy(call *evm.Call) opening {
 	}
 	isPrincipal := func(word *evm.Term) bool { return facts.IsInput(word) && d.Consent(word, event) != "" }
 	o := open("deputy", rule.Arguable, event, "make this contract call %s with arguments of their choice", call)
-	if d.hasTerms(event) {
+	// A linked library has terms of its own, which are not seen here.
+	if d.hasTerms(event) || !d.isRelay(call) || call.IsDelegate() && !d.picksWord(call, facts.WordBits) {
 		o.Severity = diag.Info
 	}
 	isAboutCaller := func(atom *evm.Term) bool {
@@ -58,6 +59,21 @@ func (d detector) isPrincipalsItem(call *evm.Call) bool {
 		holder := l.Equates(func(side *evm.Term) bool { return facts.IsInput(side) && d.IsPrincipal(side, &call.Event) })
 		return holder.From(evm.FromCall) && d.AreRelated(holder, call.Data)
 	})
+}
+
+// isRelay reports whether an entry point hands its arguments on as they are, and has no business of its own besides.
+func (d detector) isRelay(call *evm.Call) bool {
+	isOtherBusiness := func(other *evm.Call) bool {
+		payment, pays := facts.PaymentOf(other)
+		if pays && d.Picks(payment.Amount, &other.Event) {
+			return false
+		}
+		return !facts.IsView(other) && other.Target != nil && !facts.IsSameValue(other.Target, call.Target) && !facts.Does(other, standards.Approve) &&
+			!d.Picks(other.Target, &other.Event) && !other.IsDelegate()
+	}
+	isHandedOn := func(word *evm.Term) bool { return d.Picks(word, &call.Event) }
+	return slices.ContainsFunc(facts.Words(call), isHandedOn) && !slices.ContainsFunc(call.Entry.Calls, isOtherBusiness) &&
+		!slices.ContainsFunc(d.LastingWrites(call.Entry), func(write *evm.Write) bool { return d.RoleOf(write.Variable).Matters() })
 }
 
 // isSoleCall reports whether an entry point does nothing but pass a call on to a contract that is named.

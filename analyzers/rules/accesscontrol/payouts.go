@@ -206,7 +206,11 @@ func (d detector) proceeds(payout *evm.Call, amount *evm.Term) facts.Reason {
 
 // passesFundsOn recognises a router: it has no admin, and forwards to other contracts what it holds only within a transaction.
 func (d detector) passesFundsOn(sweeper *evm.Entry) facts.Reason {
-	isPeriphery := sweeper.Function != nil && sweeper.Function.Mutability == "payable" && d.pullsInCallback()
+	isPayable := sweeper.Function != nil && sweeper.Function.Mutability == "payable"
+	if isPayable && d.Definition.Abstract && !d.HasAdmin() && !d.KeepsAccounts() {
+		return "it is a step of a batch, in a base with no admin and no accounts"
+	}
+	isPeriphery := isPayable && d.pullsInCallback()
 	return facts.When((!d.HasAdmin() || isPeriphery) && !d.KeepsAccounts() && slices.ContainsFunc(d.External, func(entry *evm.Entry) bool {
 		return entry != sweeper && slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return call.HasSelector && !facts.IsView(call) && !facts.Pays(call) })
 	}), "the contract has no admin and no accounts, and only passes funds on")

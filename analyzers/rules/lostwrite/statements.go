@@ -87,6 +87,8 @@ func (d detector) checkShadow(expression *solc.Node) {
 	case isSelf && (variable.IsStateVariable() || d.hides(variable)):
 		c.Message = facts.Sentence("`%s` is assigned to itself, so the state variable of that name keeps its old value.", variable.Name)
 	case isSwapped && !isMentioned(variable, at.Function, left):
+		// It may also be a value that was kept for code that is gone.
+		c.Severity = diag.Info
 		c.Message = facts.Sentence("This assigns to the parameter `%s`, which nothing reads, so `%s` keeps its old value. The two sides look swapped.", variable.Name, right.Name)
 	default:
 		return

@@ -35,7 +35,8 @@ func (d detector) describe(call *evm.Call, reach facts.Reach, e exposure) rule.C
 	trusted := cmp.Or(d.onlyForAdmin(call, reach, e), d.setsUp(call))
 	c.Drop(e.barred, trusted)
 	d.weigh(&c, call, reach, e)
-	if e.wayBack != call.Entry && e.changed == "" && !e.isLost && !d.gainsThrough(e.wayBack, e.write) {
+	keepsBooks := e.wayBack != call.Entry && e.changed == "" && !e.isLost && !d.gainsThrough(e.wayBack, e.write)
+	if keepsBooks || needsRogueCallee(call, reach, e) || isInLibrary(call.Entry) {
 		c.Severity = diag.Info
 	}
 	c.Flags["stale-value-sizes-call"], c.Flags["stale-value-guards-call"] = e.use == sizing, e.use == guarding
@@ -61,6 +62,18 @@ func (d detector) trustedCaller(event *evm.Event) facts.Reason {
 	guard := d.Guard(event)
 	isSelf := guard.Test != nil && facts.IsThis(facts.LiteralOf(guard.Test).Equates(facts.IsSender))
 	return d.Privileged(event).Unless(isSelf || facts.Implements(event.Entry, standards.Hook))
+}
+
+// needsRogueCallee reports whether a callee that an admin chose would have to come back of its own accord: it is not
+// told what to pay anyone, or it only mints or burns.
+func needsRogueCallee(call *evm.Call, reach facts.Reach, e exposure) bool {
+	isUntold := e.use != sizing && reach == facts.Trusted
+	return reach <= facts.Informed && call.HasSelector && !facts.Pays(call) && (isUntold || facts.Does(call, standards.Mint, standards.Burn))
+}
+
+// isInLibrary reports whether a function is seen without its callers, which hold the lock if there is one.
+func isInLibrary(entry *evm.Entry) bool {
+	return entry.Kind == evm.Internal && entry.Function != nil && entry.Function.Parent.Variant == "library"
 }
 
 // gainsThrough reports whether a way back can move funds or rights, and does more than keep the books up to date.

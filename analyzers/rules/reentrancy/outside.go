@@ -41,7 +41,7 @@ func (d detector) outsideState(call *evm.Call, reach facts.Reach) (found []rule.
 			note(rule.Candidate{Kind: "outside-state", Cause: &settlement.Event}, &query.Event, entry,
 				"The caller's record in another contract is read before this call and settled only after it, so the callee can enter %s again and use it twice.",
 				"the caller's record in the other contract is settled here, too late")
-		} else if write := creditedDifference(query, call); write != nil {
+		} else if write := creditedDifference(query, call); write != nil && !d.isExact(query, write) {
 			note(rule.Candidate{Kind: "outside-state", Cause: &write.Event, Variable: write.Variable}, &query.Event, entry,
 				"A balance is measured across this call, so the callee can enter %s again and have one payment counted twice.", "the difference is credited here")
 		}
@@ -133,6 +133,11 @@ func creditedDifference(before, call *evm.Call) *evm.Write {
 		}
 	}
 	return nil
+}
+
+// isExact reports whether a measured gain must equal the amount that was asked for, which a second payment in between breaks.
+func (d detector) isExact(before *evm.Call, credit *evm.Write) bool {
+	return d.Requires(&credit.Event, func(l facts.Literal) bool { return facts.Answers(before, l.Equates(facts.IsInput)) })
 }
 
 // restoredBalance finds a loan whose repayment is checked by the contract's balance alone, with a deposit that raises that balance too.

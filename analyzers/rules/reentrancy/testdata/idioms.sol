@@ -138,3 +138,27 @@ contract Loans {
         delete loans[id];
     }
 }
+
+contract Queue {
+    enum Status { Unset, Ready, Done }
+
+    mapping(bytes32 => uint256) private times;
+
+    function schedule(bytes32 id) external payable { require(msg.sender == address(77777)); times[id] = 2; }
+
+    function status(bytes32 id) private view returns (Status) {
+        if (times[id] == 0) return Status.Unset;
+        if (times[id] == 1) return Status.Done;
+        return Status.Ready;
+    }
+
+    // Of two nested runs, the outer one fails its second check.
+    function run(address to, uint256 value) external {
+        bytes32 id = keccak256(abi.encode(to, value));
+        require(status(id) == Status.Ready);
+        (bool ok, ) = to.call{value: value}("");
+        require(ok);
+        require(status(id) == Status.Ready);
+        times[id] = 1;
+    }
+}
