@@ -138,7 +138,7 @@ func isSettledBefore(call *evm.Call, late *evm.Write) bool {
 
 func (d detector) staleUseOf(call *evm.Call, late *evm.Write) staleUse {
 	// A loop that rewrites a list may write any of its elements.
-	isRewritten := len(late.Keys) == 1 && late.Keys[0].Bare().Op == evm.Carried && !late.Loop.Contains(call.Loop)
+	isRewritten := len(late.Keys) == 1 && late.Keys[0].Bare().Op == evm.Carried && !late.Loop.Contains(call.Loop) && d.ReachOf(call) == facts.HandedOver
 	isLate := func(place *evm.Place) bool {
 		return place.Same(late.Place) || isRewritten && place.Variable == late.Variable
 	}
