@@ -41,8 +41,8 @@ func (c *Contract) guardOfEquality(entry *evm.Entry, l Literal) Guard {
 		}
 		return Guard{}
 	}
-	if own := l.Negated().Equates(IsThis); own != nil && own.Bare().Op == evm.Immutable && len(c.Variables) == 0 {
-		return Guard{Access: Holder, Reason: "the code keeps no state, and runs only inside a proxy that has admitted the caller"}
+	if own := l.Negated().Equates(IsThis); own != nil && own.Bare().Op == evm.Immutable && c.keepsNoSettings() {
+		return Guard{Access: Holder, Reason: "the code keeps no settings, and runs only inside a proxy that has admitted the caller"}
 	}
 	var hash *evm.Term
 	recorded := l.Equates(func(side *evm.Term) bool {

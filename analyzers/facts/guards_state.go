@@ -69,3 +69,14 @@ func comparesWithSender(entry *evm.Entry, account *evm.Term) bool {
 		return false
 	})
 }
+
+// keepsNoSettings reports whether storage holds no account, and decides nothing about any call.
+func (c *Contract) keepsNoSettings() bool {
+	return !slices.ContainsFunc(c.Entries, func(entry *evm.Entry) bool {
+		return slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool {
+			return call.Target.From(evm.FromStorage) || call.Data.From(evm.FromStorage) || call.Value.From(evm.FromStorage)
+		}) || slices.ContainsFunc(entry.Branches, func(branch *evm.Branch) bool {
+			return HasPlace(branch.Condition, func(place *evm.Place) bool { return place.Bits == AddressBits })
+		})
+	})
+}

@@ -181,7 +181,7 @@ func (u useFinder) noteBranch(branch *evm.Branch) {
 		switch {
 		case guard.Place != nil && (isCompared || guard.Place.KeyedBy(evm.FromCaller|evm.FromOrigin|evm.FromSigner) || test.From(evm.FromSigner)):
 			// A record that only picks a rate or a route for the caller admits nobody.
-			if isCompared || branch.Required != nil || isAlternative(branch, test) {
+			if isCompared || branch.Required != nil || u.isAlternative(branch, test) {
 				keepFirst(&u.RoleOf(guard.Place.Variable).Admits, event)
 			}
 		case isCompared:
@@ -192,11 +192,14 @@ func (u useFinder) noteBranch(branch *evm.Branch) {
 	}
 }
 
-// isAlternative reports whether a test that a branch makes is part of a later check, as the first operand of || is.
-func isAlternative(branch *evm.Branch, test *evm.Term) bool {
+// isAlternative reports whether a test that a branch makes lets callers through a later check, as the first operand of || does.
+func (u useFinder) isAlternative(branch *evm.Branch, test *evm.Term) bool {
 	value, _ := test.Tested()
 	return slices.ContainsFunc(branch.Entry.Branches, func(check *evm.Branch) bool {
-		return check.Required != nil && check.Required.IsLogical() && check.Required.Contains(value)
+		return check.Required != nil && check.Required.IsLogical() && slices.ContainsFunc(slices.Collect(check.Required.Literals()), func(literal *evm.Term) bool {
+			tested, _ := literal.Tested()
+			return tested == value && u.ConditionGuard(u.entry, literal).Place != nil
+		})
 	})
 }
 
@@ -290,4 +293,9 @@ func isAddedToOrSpent(variable *evm.Variable) bool {
 // Matters reports whether anything but its own upkeep depends on a variable.
 func (r *Role) Matters() bool {
 	return r.IsHoldings || r.Admits != nil || r.Directs != nil || r.Runs != nil || r.Steers != nil
+}
+
+// HasEffectOnOthers reports whether an entry point writes something that matters beyond itself, as a counter or a nonce does not.
+func (c *Contract) HasEffectOnOthers(entry *evm.Entry) bool {
+	return slices.ContainsFunc(c.LastingWrites(entry), func(write *evm.Write) bool { return c.RoleOf(write.Variable).Matters() })
 }

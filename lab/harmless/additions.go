@@ -42,7 +42,9 @@ var additions = editsOf([]addition{
 	{name: "a list that anyone can join", statement: "require(joined#[msg.sender]);",
 		members: "mapping(address => bool) joined#; function join#() external { joined#[msg.sender] = true; }"},
 	{name: "a caller that is not zero", statement: "require(msg.sender != address(0));"},
-	{name: "a caller that is not this contract", statement: "require(msg.sender != address(this));"},
+	{name: "a caller that is not this contract", statement: "require(msg.sender != address(this));",
+		// It shuts a function that only the contract itself may call, which can be its one way to pay out.
+		affects: []string{"locked-ether"}},
 	{name: "a caller that names itself", parameters: "address me#", statement: "require(me# == msg.sender);"},
 	{name: "a caller with some Ether", statement: "require(msg.sender.balance > 0);"},
 	{name: "no contract as the caller", statement: "require(msg.sender == tx.origin);", affects: []string{"reentrancy", "bad-randomness", "spot-price"}},

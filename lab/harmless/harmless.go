@@ -171,8 +171,11 @@ func faults(ctx context.Context, compiler *solc.Compiler, files map[string]strin
 	found = map[string]string{}
 	for _, f := range report.Findings {
 		if f.Severity != diag.Info && !strings.HasPrefix(f.Rule, "intent-") && !slices.Contains(edit.affects, f.Rule) {
-			function, _, _ := strings.Cut(f.Function, mark)
-			found[fmt.Sprintf("%s in %s %s.%s", f.Rule, filepath.Base(f.Path), f.Contract, function)] = f.Message
+			where := fmt.Sprint(f.Kind, " outside functions")
+			if function, _, _ := strings.Cut(f.Function, mark); function != "" {
+				where = f.Contract + "." + function
+			}
+			found[fmt.Sprintf("%s in %s %s", f.Rule, filepath.Base(f.Path), where)] = f.Message
 		}
 	}
 	return found, !slices.ContainsFunc(report.Problems, func(problem diag.Problem) bool { return problem.CompileError }), nil

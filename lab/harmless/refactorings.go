@@ -21,10 +21,13 @@ var refactorings = []Edit{
 	{Name: "swap the sides of comparisons", splices: eachNode(swapSides)},
 	{Name: "check in a library", splices: checkInLibrary},
 	{Name: "get the caller in assembly", since: "0.8.0", splices: callerInAssembly},
-	{Name: "keep the state in a struct", since: "0.6.0", affects: []string{"unsafe-upgrade", "uninitialized-storage"}, splices: eachContract(intoStruct(false))},
-	{Name: "keep the state in a namespace", since: "0.8.0", affects: stateful, splices: eachContract(intoStruct(true))},
+	{Name: "keep the state in a struct", since: "0.6.0", affects: append([]string{"uninitialized-storage"}, onDeclarations...), splices: eachContract(intoStruct(false))},
+	{Name: "keep the state in a namespace", since: "0.8.0", affects: onDeclarations, splices: eachContract(intoStruct(true))},
 	{Name: "use another compiler", since: "0.8.0", splices: pinCompiler},
 }
+
+// onDeclarations are the rules that judge declared state variables, of which a struct's members are none.
+var onDeclarations = []string{"unsafe-upgrade", "unset-state"}
 
 func eachContract(edit func(*solc.Node) []splice) func(*solc.Source) []splice {
 	return func(source *solc.Source) (splices []splice) {

@@ -34,7 +34,7 @@ func (d detector) ofDeputy(call *evm.Call) opening {
 		facts.When(slices.ContainsFunc(call.Entry.Writes, func(note *evm.Write) bool { return facts.IsSender(note.Value) && d.IsContext(note) }), "the caller is noted for the callback"),
 		facts.When(d.isPrincipalsItem(call), "the arguments name an item of an account that the caller acts for"),
 		facts.When(d.isOpenElsewhere(call), "other open functions make the same call"),
-		facts.When(call.ResultUsed && len(d.LastingWrites(call.Entry)) == 0 && !d.picksWord(call, facts.WordBits) && d.isQuery(call), "it only asks a question, and returns the answer"),
+		facts.When(call.ResultUsed && !d.HasEffectOnOthers(call.Entry) && !d.picksWord(call, facts.WordBits) && d.isQuery(call), "it only asks a question, and returns the answer"),
 	)
 }
 
@@ -73,7 +73,7 @@ func (d detector) isRelay(call *evm.Call) bool {
 	}
 	isHandedOn := func(word *evm.Term) bool { return d.Picks(word, &call.Event) }
 	return slices.ContainsFunc(facts.Words(call), isHandedOn) && !slices.ContainsFunc(call.Entry.Calls, isOtherBusiness) &&
-		!slices.ContainsFunc(d.LastingWrites(call.Entry), func(write *evm.Write) bool { return d.RoleOf(write.Variable).Matters() })
+		!d.HasEffectOnOthers(call.Entry)
 }
 
 // isSoleCall reports whether an entry point does nothing but pass a call on to a contract that is named.
@@ -87,7 +87,7 @@ func (d detector) picksWord(call *evm.Call, bits int) bool {
 
 func (d detector) isQuery(call *evm.Call) bool {
 	answer := call.Callee().Child("returnParameters").Child("parameters")
-	return answer != nil && answer.Type != "bool" && len(call.Entry.Logs) == 0 && slices.ContainsFunc(facts.Returned(call.Entry), func(value *evm.Term) bool { return facts.Answers(call, value) })
+	return answer != nil && answer.Type != "bool" && slices.ContainsFunc(facts.Returned(call.Entry), func(value *evm.Term) bool { return facts.Answers(call, value) })
 }
 
 // isOpenElsewhere recognises upkeep, such as accruing interest, that comes with the business of ordinary users too.
@@ -95,7 +95,8 @@ func (d detector) isOpenElsewhere(call *evm.Call) bool {
 	return slices.ContainsFunc(d.External, func(entry *evm.Entry) bool {
 		return entry != call.Entry && slices.ContainsFunc(entry.Calls, func(other *evm.Call) bool {
 			isSame := other.HasSelector && other.Selector == call.Selector && facts.IsSameValue(other.Target, call.Target)
-			return isSame && !d.Access(&other.Event).IsPrivileged() && !d.picksWord(call, facts.WordBits) && d.ServesCaller(entry) != ""
+			isUnsized := !d.picksWord(call, facts.WordBits) || !slices.ContainsFunc(facts.Words(other), func(word *evm.Term) bool { return word.From(evm.FromInput) })
+			return isSame && !d.Access(&other.Event).IsPrivileged() && isUnsized && d.ServesCaller(entry) != ""
 		})
 	})
 }

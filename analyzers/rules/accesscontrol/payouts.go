@@ -39,7 +39,7 @@ func (d detector) ofPayout(call *evm.Call, payment facts.Payment) opening {
 		d.BackedFor(payment.To, amount, event), d.due(payment, event), d.borrowed(amount, event), d.paidInCallback(call), d.passesOwnPaymentOn(call, payment), d.loan(call), d.wager(event), d.proceeds(call, amount), d.actsForOwner(event),
 		facts.When(isSurplus(amount), "it is only what exceeds the recorded holdings"),
 		facts.When(amount.From(evm.FromUnknown) && !amount.From(evm.FromInput), "code that is not known works the amount out"),
-		d.passesFundsOn(call.Entry),
+		d.passesFundsOn(call.Entry, amount),
 	)
 }
 
@@ -205,9 +205,9 @@ func (d detector) proceeds(payout *evm.Call, amount *evm.Term) facts.Reason {
 }
 
 // passesFundsOn recognises a router: it has no admin, and forwards to other contracts what it holds only within a transaction.
-func (d detector) passesFundsOn(sweeper *evm.Entry) facts.Reason {
+func (d detector) passesFundsOn(sweeper *evm.Entry, amount *evm.Term) facts.Reason {
 	isPayable := sweeper.Function != nil && sweeper.Function.Mutability == "payable"
-	if isPayable && d.Definition.Abstract && !d.HasAdmin() && !d.KeepsAccounts() {
+	if isPayable && d.Definition.Abstract && len(facts.OwnBalancesIn(amount)) > 0 && !d.HasAdmin() && !d.KeepsAccounts() {
 		return "it is a step of a batch, in a base with no admin and no accounts"
 	}
 	isPeriphery := isPayable && d.pullsInCallback()

@@ -93,7 +93,7 @@ func (d detector) describeSetting(write *evm.Write, role *facts.Role, isChosen b
 // hasOnlySettings reports whether an entry point does nothing that its own contract depends on, so that what it publishes is its whole purpose.
 func (d detector) hasOnlySettings(entry *evm.Entry) bool {
 	return !slices.ContainsFunc(entry.Calls, func(call *evm.Call) bool { return !facts.IsView(call) }) &&
-		!slices.ContainsFunc(d.LastingWrites(entry), func(write *evm.Write) bool { return d.RoleOf(write.Variable).Matters() })
+		!d.HasEffectOnOthers(entry)
 }
 
 // isRecordedMove says that a total or a record only follows an amount that is taken from, or credited to, some account.
@@ -119,7 +119,8 @@ func (d detector) isFreeEntry(write *evm.Write) facts.Reason {
 func (d detector) awaits(write *evm.Write, role *facts.Role) facts.Reason {
 	isMilestone := func(place *evm.Place) bool {
 		isOwn := slices.ContainsFunc(place.Writes, func(other *evm.Write) bool { return other.Entry == write.Entry })
-		if isOwn || d.IsSwitch(place) || place.KeyedBy(evm.FromCaller) || place.KeyedBy(evm.FromInput) && role.AdminWrite != nil {
+		if isOwn || d.IsSwitch(place) || place.KeyedBy(evm.FromCaller) || place.KeyedBy(evm.FromInput) && role.AdminWrite != nil ||
+			len(place.Keys) == 0 && write.KeyedBy(evm.FromInput) {
 			return false
 		}
 		// Against a setting that is reserved for an admin, only a state that the admin sets along with it says otherwise.

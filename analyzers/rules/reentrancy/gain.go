@@ -67,7 +67,7 @@ func (d detector) trustedCaller(event *evm.Event) facts.Reason {
 // needsRogueCallee reports whether a callee that an admin chose would have to come back of its own accord: it is not
 // told what to pay anyone, or it only mints or burns.
 func needsRogueCallee(call *evm.Call, reach facts.Reach, e exposure) bool {
-	isUntold := e.use != sizing && !call.Data.Reads(e.write.Variable) && (reach == facts.Trusted || !e.write.KeyedBy(evm.FromCaller))
+	isUntold := e.use != sizing && reach == facts.Trusted
 	return reach <= facts.Informed && call.HasSelector && !facts.Pays(call) && (isUntold || facts.Does(call, standards.Mint, standards.Burn))
 }
 

@@ -159,10 +159,13 @@ func (d detector) reportUnchecked(call *evm.Call, kind, format string) {
 func (d detector) isSweep(call *evm.Call) bool {
 	isOwnPayment := func(other *evm.Call) bool {
 		payment, pays := facts.PaymentOf(other)
-		return pays && payment.From == nil
+		return pays && (payment.From == nil || other != call && !d.TakesPayment(&call.Event))
 	}
 	entry := call.Entry
-	return entry.Kind == evm.External && len(d.LastingWrites(entry)) == 0 && len(d.Receipts(entry)) == 0 &&
+	records := func(write *evm.Write) bool {
+		return d.HoldsBack(write, &call.Event) || facts.TrendOf(write) == facts.Lowered || d.AreRelated(write.Value, call.Data) || call.Data.Reads(write.Variable)
+	}
+	return entry.Kind == evm.External && !d.HasEffectOnOthers(entry) && !slices.ContainsFunc(d.LastingWrites(entry), records) && !d.TakesPayment(&call.Event) &&
 		!slices.ContainsFunc(entry.Calls, func(other *evm.Call) bool { return !facts.IsView(other) && !isOwnPayment(other) })
 }
 

@@ -238,3 +238,27 @@ contract Trader {
         router.swapExactTokensForTokens(amount, least, path, to, block.timestamp); // want "take the contract's tokens"
     }
 }
+
+interface Tracker { function process(uint256 gas) external; }
+
+contract Dividends {
+    address private immutable admin = msg.sender;
+    Tracker private immutable tracker = Tracker(msg.sender);
+    mapping(address => uint256) public balanceOf;
+    mapping(address => bool) private bots;
+    uint256 private budget;
+
+    function setUp(uint256 gas, address bot) external { require(msg.sender == admin); budget = gas; bots[bot] = true; }
+
+    function transfer(address to, uint256 amount) external returns (bool) {
+        require(!bots[msg.sender] && !bots[to]);
+        if (block.number < 100) bots[to] = true;
+        balanceOf[msg.sender] -= amount;
+        balanceOf[to] += amount;
+        tracker.process(budget);
+        return true;
+    }
+
+    // Every transfer does the same.
+    function process(uint256 gas) external { tracker.process(gas); }
+}
