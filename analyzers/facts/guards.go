@@ -54,6 +54,9 @@ func (c *Contract) guardOfEquality(entry *evm.Entry, l Literal) Guard {
 	if recorded == nil || recorded.From(evm.FromInput) || HasPlace(recorded, isOwn) || recorded.Sources&^evm.FromHash == 0 && !hash.From(evm.FromCaller|evm.FromLoop) {
 		return Guard{}
 	}
+	if !hash.From(evm.FromInput|evm.FromLoop) && !HasPlace(recorded, func(place *evm.Place) bool { return len(c.Openers(place)) > 0 }) {
+		return Guard{Access: Admin, Reason: "the caller must hash to a value that no outsider can set"}
+	}
 	return Guard{Access: Holder, Reason: "the arguments must hash to a recorded value, as a proof does"}
 }
 

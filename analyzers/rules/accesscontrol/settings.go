@@ -48,7 +48,7 @@ func (d detector) ofSetting(write *evm.Write, role *facts.Role) opening {
 		if role.HolderWrite == nil && d.hasTerms(event) {
 			o.Severity = diag.Info
 		}
-		return o.unless(d.isSideEffect(write), d.awaits(write, role))
+		return o.unless(d.isSideEffect(write), d.awaits(write, role), d.isFreeEntry(write))
 	}
 	if role.AdminWrite == nil || len(write.Keys) > 0 || facts.StepOf(write) != nil {
 		o.Drop(d.ServesCaller(write.Entry), d.isRecordedMove(write))

@@ -30,6 +30,9 @@ func (d detector) checkResult(expression *solc.Node) {
 			!slices.ContainsFunc(callee.Parameters(), func(reason *solc.Node) bool { return reason.Type == "string" })
 		c.Drop(facts.When(!isArithmetic && mayRevert(callee, map[*solc.Node]bool{}), "it is called for the checks that it makes"))
 	}
+	if expression.Operator == "-" && !expression.Has(func(node *solc.Node) bool { return node.Kind == "Identifier" && !node.Declaration.IsParameter() }) {
+		c.Drop("it subtracts one argument from another, only to revert if that is the greater")
+	}
 	if c.Dropped == "" && expression.Type == "bool" {
 		c.Drop(facts.When(slices.ContainsFunc(d.External, func(entry *evm.Entry) bool {
 			isRun := entry.Function == at.Function || at.Function.Visibility != "external"
@@ -100,8 +103,16 @@ func (d detector) checkShadow(expression *solc.Node) {
 func (d detector) hides(local *solc.Node) bool {
 	return slices.ContainsFunc(d.Definition.Bases, func(base *solc.Node) bool {
 		return base.Has(func(member *solc.Node) bool {
-			return (member.IsStateVariable() || member.Role == "members") && member.Name == local.Name
+			return member.Name == local.Name && (member.IsStateVariable() || member.Role == "members" && isStored(member.Parent))
 		})
+	})
+}
+
+// isStored reports whether its own file keeps a struct in storage, and does not only pass it around.
+func isStored(structure *solc.Node) bool {
+	return structure.Span.Source.AST.Has(func(variable *solc.Node) bool {
+		return variable.Kind == "VariableDeclaration" && (variable.IsStateVariable() || variable.Location == "storage") && variable.Child("typeName") != nil &&
+			variable.Child("typeName").Declaration == structure
 	})
 }
 

@@ -98,12 +98,13 @@ func checkShifts(p *rule.Pass, assembly *solc.Node) {
 	if !strings.Contains(text, "sh") && !strings.Contains(text, "sar") {
 		return
 	}
+	// `shl(flag, 16)` picks between two widths.
 	for token := range syntax.Tokens(text) {
 		word := token.In(text)
 		if word != "shl" && word != "shr" && word != "sar" {
 			continue
 		}
-		if match := swappedShift.FindStringSubmatch(text[token.Start:]); match != nil && isBitCount(match[2]) {
+		if match := swappedShift.FindStringSubmatch(text[token.Start:]); match != nil && isBitCount(match[2]) && (word != "shl" || match[2] != "16") {
 			at := rule.PlaceOnSyntax(assembly)
 			at.Span.Start += token.Start
 			at.Span.End = at.Span.Start + len(match[0])

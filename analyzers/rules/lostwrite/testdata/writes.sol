@@ -123,3 +123,11 @@ contract Stakes {
         delete sets[id];
     }
 }
+
+contract OnPurpose {
+    struct Order { uint256 nonce; }
+
+    function check(Order calldata order) external pure returns (uint256) { return order.nonce; }
+    function silence(uint256 nonce) external pure { nonce = nonce; }
+    function inOrder(uint256 from, uint256 to) external pure { to - from; }
+}
