@@ -151,8 +151,14 @@ void test('the packaged extension in VS Code', { timeout: 400_000 }, async (suit
   await step('quick-fix', async () => {
     const point = await pointAt(page, squiggle);
     await page.mouse.click(point.x, point.y);
-    await page.keyboard.press('Control+.');
-    await page.locator('.action-widget .monaco-list-row', { hasText: 'before the call' }).waitFor();
+    const fix = page.locator('.action-widget .monaco-list-row', { hasText: 'before the call' });
+    // VS Code drops a request for fixes when diagnostics arrive, as they still do just after a restart.
+    for (let tries = 0; tries < 5 && !(await fix.isVisible()); tries++) {
+      await page.keyboard.press('Escape');
+      await page.keyboard.press('Control+.');
+      await fix.waitFor({ timeout: 10_000 }).catch(() => undefined);
+    }
+    await fix.waitFor();
     await shoot('quick-fix-menu');
     await page.keyboard.press('Enter');
     await squiggle.waitFor({ state: 'detached' });
