@@ -18,18 +18,18 @@ func (r *Result) lowerConsequences() {
 			open[c.Event.Entry] = true
 		}
 	}
+	if len(open) == 0 {
+		return
+	}
 	isSetThere := func(place *evm.Place) bool {
 		openers := r.Openers(place)
 		return len(openers) > 0 && !slices.ContainsFunc(openers, func(write *evm.Write) bool { return !open[write.Entry] })
 	}
 	for _, c := range r.Candidates {
-		if len(open) == 0 || c.Rule.IsIntent || c.Dropped != "" || c.Cause == nil || open[c.Event.Entry] {
+		if c.Rule.IsIntent || c.Dropped != "" || c.Cause == nil || open[c.Event.Entry] {
 			continue
 		}
-		callsNamed := slices.ContainsFunc(c.Event.Entry.Calls, func(call *evm.Call) bool {
-			return &call.Event == c.Event && call.HasSelector && !facts.Pays(call) && facts.HasPlace(call.Target, isSetThere)
-		})
-		if callsNamed {
+		if call := c.Call(); call != nil && call.HasSelector && !facts.Pays(call) && facts.HasPlace(call.Target, isSetThere) {
 			c.Severity = diag.Info
 		}
 	}

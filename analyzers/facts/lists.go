@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"solward/analyzers/evm"
-	"solward/solc"
 )
 
 // fewRounds is a number of iterations that fits a transaction, for a loop that refuses to start above it.
@@ -67,6 +66,3 @@ func capsGrowth(l Literal, growth *evm.Write) bool {
 	isFirm := !limit.Reads(growth.Variable) && !limit.From(evm.FromInput|evm.FromLoop) && (limit.Op != evm.Const || limit.Bits < 32)
 	return isFirm && count.Reads(growth.Variable)
 }
-
-// AssignedValues returns the expressions that an immutable variable is given.
-func AssignedValues(variable *solc.Node) []*solc.Node { return assignedValues(variable) }

@@ -155,7 +155,7 @@ func (c *Contract) HasHarmlessCode(target *evm.Term) bool {
 		if target.Node.Variant == "library" {
 			return !callsOut(target.Node, false)
 		}
-		values = assignedValues(target.Node)
+		values = AssignedValues(target.Node)
 	case evm.Stored:
 		for _, write := range target.Place.Writes {
 			value := write.Value.Bare()
@@ -171,8 +171,8 @@ func (c *Contract) HasHarmlessCode(target *evm.Term) bool {
 	})
 }
 
-// assignedValues returns the expressions that an immutable variable is given.
-func assignedValues(variable *solc.Node) []*solc.Node {
+// AssignedValues returns the expressions that a variable is given.
+func AssignedValues(variable *solc.Node) []*solc.Node {
 	values := variable.All("value")
 	for node := range variable.Parent.Walk() {
 		if left := node.Child("leftHandSide"); left != nil && left.Declaration == variable {

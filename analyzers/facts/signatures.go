@@ -121,7 +121,7 @@ func (s *Signature) Touches(value *evm.Term) bool {
 
 // LacksChain reports whether an immutable is a hash that nothing goes into which could be the chain's number.
 func LacksChain(immutable *solc.Node) bool {
-	values := assignedValues(immutable)
+	values := AssignedValues(immutable)
 	return len(values) > 0 && !slices.ContainsFunc(values, func(value *solc.Node) bool {
 		return !value.CallsBuiltin("keccak256") || value.Has(func(part *solc.Node) bool {
 			isConstant := part.Declaration != nil && part.Declaration.Mutability == "constant"

@@ -8,14 +8,13 @@ import (
 	"solward/analyzers/evm"
 	"solward/analyzers/facts"
 	"solward/analyzers/rule"
-	"solward/analyzers/standards"
 )
 
 // ofAuthority judges a write to what decides who may call, or which code runs.
 func (d detector) ofAuthority(write *evm.Write, role *facts.Role) opening {
 	event := &write.Event
 	isNamed := d.isOutsiders(write.Value, event)
-	isSlot := write.Slot != nil && standards.IsProxySlot(&write.Slot.Value)
+	isSlot := facts.IsProxySlot(write.Variable)
 	isKnown := role.AdminWrite != nil || role.SetUp != nil
 	check := cmp.Or(role.Admits, role.Excludes)
 	var o opening
